@@ -8,14 +8,13 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A component's workload and pod template, from which its engine is recognised. */
+/** A component's workload and pod template, which dbops inspects to recognise the database that it runs. */
 public record ComponentSpec(String component, HasMetadata resource, PodSpec pod, LabelSelector selector) {
-    /** The name of kubectl's default container. */
     public String firstContainer() {
         return pod.getContainers().get(0).getName();
     }
 
-    /** The containers that match any of the tests, in the order of the tests. Put the most reliable test first. */
+    /** Returns the containers that match any of the predicates, in the order of the predicates. Put the most reliable predicate first. */
     public Stream<Container> containersBy(List<Predicate<Container>> signs) {
         return signs.stream().flatMap(sign -> pod.getContainers().stream().filter(sign));
     }

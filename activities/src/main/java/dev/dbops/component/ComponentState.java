@@ -20,8 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A component's workload and pods as just read from Kubernetes, and the client with which an engine reaches them.
- * Unlike the {@link Component} snapshot that is built from it, it never enters the history.
+ * A component's workload and pods as just read from Kubernetes, with the API client that reaches them. Unlike the {@link Component} summary
+ * that is built from it, this record is never stored in Temporal's workflow history.
  *
  * @param resource the workload or custom resource that holds the desired state
  * @param expected the members that should exist, in ordinal order: scaling down removes the last one first
@@ -45,7 +45,6 @@ public record ComponentState(
         return pods.stream().filter(pod -> Pods.name(pod).equals(name)).findFirst();
     }
 
-    /** The pod with this name and UID, if it still exists. */
     public Optional<Pod> pod(PodId id) {
         return pod(id.name()).filter(pod -> pod.getMetadata().getUid().equals(id.uid()));
     }
@@ -66,7 +65,6 @@ public record ComponentState(
         return api().pods().inNamespace(namespace()).withName(Pods.name(pod));
     }
 
-    /** How many members the component should have. */
     public int replicas() {
         return workload().replicas();
     }
@@ -75,12 +73,12 @@ public record ComponentState(
         return kubernetes.shell();
     }
 
-    /** The pods in which the container is running, except terminating ones. */
+    /** Returns the pods in which the named container is running, excluding terminating pods. */
     public List<Pod> running(String container) {
         return pods.stream().filter(pod -> Pods.running(pod, container)).toList();
     }
 
-    /** The pods whose database responded when the snapshot was taken. */
+    /** Returns the pods whose database was responding when {@code seen} was read. */
     public List<Pod> answering(Component seen) {
         return seen.members().stream()
                 .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
@@ -93,15 +91,14 @@ public record ComponentState(
                         () -> new PermanentFailure(id.name() + " has been replaced or removed meanwhile; try again"));
     }
 
-    /** How a platform names a component's members and their PVCs, including those that do not exist yet. */
+    /** The naming scheme of a component's pods and PVCs, including those that do not exist yet. */
     public interface Layout {
-        /** The name of the member at this position, counted from 0. */
+        /** Returns the name of the pod at this index, counted from 0. */
         String member(int index);
 
-        /** The volumes for which each member has its own PVC. */
+        /** Returns the names of the volumes for which each member has its own PVC. */
         List<String> volumes();
 
-        /** The name of the member's PVC for this volume. */
         String claim(String volume, String member);
     }
 }

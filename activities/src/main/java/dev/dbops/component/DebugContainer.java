@@ -33,21 +33,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Runs a script on the files of a member whose database is not running, in an ephemeral container with the database's
- * image, user and volumes. The container's name comes from the key, so a retry cannot run the script twice.
+ * Runs a script on the files of a member whose database is not running, in an ephemeral container with the database's image, user and
+ * volumes. The container is named after the idempotency key, so a retry cannot run the script twice.
  */
 public record DebugContainer(ComponentState state, Pod pod, String container, String key) {
-    /** Ephemeral containers cannot use subPath, so such a volume is mounted whole under this directory. */
+    /** Ephemeral containers cannot use subPath, so a volume that the database mounts by subPath is mounted whole under this directory. */
     private static final String WHOLE_VOLUMES = "/.dbops/";
 
-    /** A script that a stalled kubelet starts later than this does nothing, since the decision to run it is stale. */
+    /** If the kubelet starts the ephemeral container later than this, its script does nothing, because our safety checks are stale by then. */
     private static final Duration GOOD_FOR = Duration.ofMinutes(2);
 
-    /** Why a script cannot safely change these directories of the database container. Changes nothing. */
+    /** Returns the reason that an ephemeral container cannot safely change these directories, or empty if it can. Changes nothing. */
     public Optional<Obstacle> obstacle(List<String> directories) {
         if (pod.getSpec().getNodeName() == null) {
-            return Obstacle.of("its pod has no node, so its files cannot be reached; if its volume is lost for good,"
-                    + " delete its PVC and its pod");
+            return Obstacle.of(
+                    "its pod is not scheduled on any node, so dbops cannot reach its files; if its volume is permanently lost,"
+                            + " delete its PVC and its pod");
         } else if (directories.isEmpty()) {
             return Obstacle.of("the primary did not report its data directory");
         }
@@ -65,11 +66,12 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
             if (!Faults.permanent(failure)) {
                 throw failure;
             }
-            return Obstacle.of("its files are reached through an ephemeral container, but " + Faults.describe(failure));
+            return Obstacle.of(
+                    "dbops needs an ephemeral container to delete the member's files, but " + Faults.describe(failure));
         }
     }
 
-    /** Translates a path in the database container to the path that the script sees. */
+    /** Translates a path in the database container to the matching path in the ephemeral container. */
     public String path(String path) {
         VolumeMount mount = mountOf(path).orElse(null);
         if (mount == null || !isPartial(mount)) {
@@ -79,7 +81,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
         return WHOLE_VOLUMES + mount.getName() + "/" + mount.getSubPath() + path.substring(root.length());
     }
 
-    /** Starts the script. It and its arguments appear in the pod's spec, so they must hold no secret. */
+    /** Starts the script in an ephemeral container. The script and its arguments appear in the pod's spec, so they must hold no secret. */
     public void start(String script, List<String> arguments) {
         add(script, arguments, List.of());
     }
@@ -89,7 +91,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                 .anyMatch(each -> each.getName().equals(name()));
     }
 
-    /** What is still awaited; empty once the script has succeeded. Throws if the script has failed. */
+    /** Returns the ephemeral container's status while it is unfinished, or empty once it has succeeded. Throws if it has failed. */
     public Optional<Pending> unfinished() {
         ContainerState status = pod.getStatus().getEphemeralContainerStatuses().stream()
                 .filter(each -> each.getName().equals(name()))
@@ -108,21 +110,25 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
         return Optional.empty();
     }
 
-    /** The path comes from the primary, so on a volume that members share it could point at the primary's own files. */
+    /** Rejects a directory on a volume that members may share, because deleting this member's files there could delete the primary's. */
     private Optional<Obstacle> unlessExclusive(String directory) {
         VolumeMount mount = mountOf(directory).orElse(null);
         Volume volume =
                 mount == null ? null : Containers.volumeOf(pod.getSpec(), mount).orElse(null);
         if (mount == null || volume == null) {
-            return Obstacle.of(directory + " is not on a volume, so dbops restart --member empties it");
+            return Obstacle.of(
+                    directory
+                            + " is not on a volume, so there is no need to rebuild: 'dbops restart --member' replaces the pod, which empties that directory");
         } else if (mount.getSubPathExpr() != null) {
-            return Obstacle.of(directory + " is mounted by subPathExpr, which dbops does not follow");
+            return Obstacle.of(directory
+                    + " is mounted with subPathExpr, so dbops cannot work out where its files are on the volume");
         }
         var pvc = volume.getPersistentVolumeClaim();
         boolean exclusive = volume.getEmptyDir() != null
                 || volume.getEphemeral() != null
                 || (pvc != null && pvc.getClaimName() != null && !usedByAnother(pvc.getClaimName()));
-        String why = directory + " is on the volume " + volume.getName() + ", which other members may use too";
+        String why = directory + " is on the volume " + volume.getName()
+                + ", which other members may use too, so dbops will not delete files there";
         return exclusive ? Optional.empty() : Obstacle.of(why);
     }
 
@@ -137,7 +143,8 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
     private void add(String script, List<String> arguments, List<String> dryRun) {
         Container database = Pods.container(pod, container);
         String text = "[ \"$(date +%s)\" -le " + Instant.now().plus(GOOD_FOR).getEpochSecond()
-                + " ] || { echo 'dbops: it started too late, and did nothing'; exit 1; }\n" + script;
+                + " ] || { echo 'dbops: this ephemeral container started too late, and did nothing'; exit 1; }\n"
+                + script;
         EphemeralContainer debug = new EphemeralContainerBuilder()
                 .withName(name())
                 .withImage(database.getImage())

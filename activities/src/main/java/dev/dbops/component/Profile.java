@@ -35,31 +35,32 @@ public record Profile(
                     List.class, lists -> lists.setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL)))
             .build();
 
-    /** The Job that moves the primary. */
+    /** The image and command of the user's Job that performs a switchover. */
     public record Switchover(String image, List<String> command) {
         public Switchover {
             if (requireNonNullElse(image, "").isBlank() || command.isEmpty()) {
-                throw new Refusal("switchover needs an image and a command");
+                throw new Refusal("the field 'switchover' must specify both an image and a command");
             }
         }
     }
 
-    /** Which settings take effect on a reload, which on a restart, and which never. */
+    /** Lists the settings that take effect on a reload, those that need a restart, and those that must not be changed. */
     public record Parameters(
             List<String> dynamic, @JsonProperty("static") List<String> needRestart, List<String> immutable) {}
 
-    /** The command that makes a member read its file again. */
+    /** The command that makes a member reload its configuration file. */
     public record Reload(List<String> command) {
         public Reload {
             if (command.isEmpty()) {
-                throw new Refusal("reload needs a command");
+                throw new Refusal("the field 'reload' must have a 'command'");
             }
         }
     }
 
     public Profile {
         if ((roleLabel == null) != (primaryRole == null) || (switchover != null && roleLabel == null)) {
-            throw new Refusal("roleLabel and primaryRole go together, and switchover needs both");
+            throw new Refusal(
+                    "the fields 'roleLabel' and 'primaryRole' go together: set both or neither. The field 'switchover' requires both");
         }
     }
 
@@ -77,18 +78,18 @@ public record Profile(
     static Profile parse(String text) {
         try {
             return Optional.ofNullable(YAML.readValue(text.replace("\uFEFF", ""), Profile.class))
-                    .orElseThrow(() -> new Refusal("it is empty"));
+                    .orElseThrow(() -> new Refusal("the annotation is empty"));
         } catch (JsonProcessingException invalid) {
             throw new Refusal(explain(invalid));
         }
     }
 
-    /** Quotes none of the text, since a command may hold a password. */
+    /** Describes a YAML error without quoting the annotation's text, because a command in it may contain a password. */
     private static String explain(JsonProcessingException invalid) {
         if (Failures.isRefusal(invalid)) {
             return Failures.message(invalid);
         } else if (invalid instanceof UnrecognizedPropertyException unknown) {
-            return "there is no field " + unknown.getPropertyName() + "; the fields there are "
+            return "there is no field " + unknown.getPropertyName() + "; the valid fields are "
                     + unknown.getKnownPropertyIds();
         }
         JsonLocation where = invalid.getLocation();
@@ -97,7 +98,8 @@ public record Profile(
                 invalid instanceof JsonMappingException mapping ? mapping.getPath() : List.of();
         String field = path.isEmpty() ? null : path.get(0).getFieldName();
         return field == null
-                ? "it is not a YAML mapping with each key once" + line
-                : field + " has the wrong shape" + line + " (a command is a list, as in [sh, -c, promote])";
+                ? "the annotation is not a YAML mapping that has each key once" + line
+                : field + " has a value of the wrong type" + line
+                        + " (note that a command is a list of strings, such as [sh, -c, promote])";
     }
 }

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's text before and after a change. It may hold secrets, so it never enters the history.
+ * A configuration file's text before and after a change. The text may hold secrets, so it is never stored in the workflow history.
  *
  * @param syntax null if the syntax is unknown, or the file does not parse
- * @param rendering null unless an operator renders the file
+ * @param rendering null unless an operator generates the file
  */
 public record FileDiff(
         FileRef ref,
@@ -23,7 +23,7 @@ public record FileDiff(
         String after,
         @Nullable Rendering rendering) {
 
-    /** Whether the text is the changed file, either as dbops wrote it or as an operator rendered it. */
+    /** Whether {@code text} is the new version of the file, either as dbops wrote it or as an operator reformatted it. */
     public boolean isAfter(String text) {
         return text.equals(after)
                 || (rendering != null && changes() && !text.equals(before) && rendering.shownIn(text));
@@ -37,7 +37,7 @@ public record FileDiff(
         return new FileDiff(ref, syntax, after, before, rendering == null ? null : rendering.reversed());
     }
 
-    /** Whether this text of the file has the edit's new value, whatever else has changed in it. */
+    /** Whether the file content {@code text} has the edited setting's new value, regardless of any other changes. */
     public boolean has(String text, SettingDiff edit) {
         if (isAfter(text)) {
             return true;
@@ -51,7 +51,7 @@ public record FileDiff(
         }
     }
 
-    /** The values in either text that may be credentials. If the syntax is unknown, any line that mentions one. */
+    /** Returns the values in the old and new file that may be credentials. If the syntax is unknown, returns whole lines instead. */
     public Stream<String> secrets(Set<String> secretKeys) {
         return Stream.of(before, after)
                 .flatMap(text -> syntax == null
@@ -68,18 +68,18 @@ public record FileDiff(
     }
 
     /**
-     * How to request this change from an operator that renders the file in its own layout.
+     * What is needed to request a file change from an operator that generates the file itself, in its own layout.
      *
      * @param parameters the settings as the user gave them; empty if the change can only be given as a whole file
      * @param formerState what the {@code SettingsStore} needs to restore the operator's objects, in its own format
-     * @param back whether this change restores that state
+     * @param back whether this change is a rollback to {@code formerState}
      */
     public record Rendering(Map<String, String> parameters, String formerState, boolean back) {
         public Rendering reversed() {
             return new Rendering(parameters, formerState, !back);
         }
 
-        /** Whether the text contains all the values, however they are quoted. */
+        /** Whether the file that the operator generated contains all the requested values, ignoring their quotes. */
         boolean shownIn(String text) {
             return !back
                     && !parameters.isEmpty()

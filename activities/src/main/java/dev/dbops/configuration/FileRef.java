@@ -6,12 +6,11 @@ package dev.dbops.configuration;
  * @param configMap the name of the ConfigMap or Secret
  */
 public record FileRef(String configMap, String name, boolean secret) {
-    /** A key of a ConfigMap. */
     public FileRef(String configMap, String name) {
         this(configMap, name, false);
     }
 
-    /** Such as "ConfigMap pg-settings". */
+    /** Returns the kind and name of the object that holds the file, such as "ConfigMap pg-settings". */
     public String holder() {
         return (secret ? "Secret " : "ConfigMap ") + configMap;
     }

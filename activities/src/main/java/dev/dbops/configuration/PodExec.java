@@ -21,7 +21,7 @@ public record PodExec(
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration RELOAD_LIMIT = Duration.ofMinutes(1);
 
-    /** Writes the drafts to /dev/shm, which is in memory and writable even if the root file system is read-only. */
+    /** A shell prelude that copies files from stdin to /dev/shm, which is in memory and writable even with a read-only root file system. */
     private static final String DRAFTS = """
             drafts=$(mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null || mktemp -d) || exit
             trap 'rm -rf "$drafts"' EXIT
@@ -30,7 +30,7 @@ public record PodExec(
             done
             """;
 
-    /** For commands that need neither the mounted files nor the start command. */
+    /** Creates a PodExec that only runs commands, and knows nothing of the container's mounted files or start command. */
     public PodExec(ComponentState state, Pod pod, String container) {
         this(state, pod, container, List.of(), () -> new StartCommand(List.of()));
     }
@@ -43,7 +43,7 @@ public record PodExec(
         return script(script, arguments, null);
     }
 
-    /** Runs a shell script. The arguments become $1, $2, ... and are never parsed as code. Pass secrets as input. */
+    /** Runs a shell script in the container. The arguments become $1, $2, ... and are never parsed as code. Pass secrets in {@code input}. */
     public String script(String script, List<String> arguments, @Nullable String input) {
         List<String> command = Stream.concat(Stream.of("sh", "-c", script, "sh"), arguments.stream())
                 .toList();
@@ -54,7 +54,7 @@ public record PodExec(
         return result.output();
     }
 
-    /** Runs a script with each text in a temporary file, at "$drafts" followed by its key, an absolute path. */
+    /** Runs a script after writing {@code texts} to temporary files. The text with the key /etc/my.cnf is written to $drafts/etc/my.cnf. */
     public String withFiles(Map<String, String> texts, String script, List<String> arguments) {
         StringBuilder input = new StringBuilder();
         texts.forEach((path, text) ->
@@ -62,7 +62,7 @@ public record PodExec(
         return script(DRAFTS + script, arguments, input + "\n");
     }
 
-    /** The start of a kubectl exec command for this container, to show to the user. */
+    /** Returns "kubectl exec ... --" for this container, for use in messages. */
     public String kubectlExec() {
         return "kubectl exec -n " + state.namespace() + " " + name() + " -c " + container + " --";
     }
@@ -76,12 +76,14 @@ public record PodExec(
         if (!result.succeeded()) {
             throw new PermanentFailure("on " + name() + ", the reload command exited with " + result.exitCode() + ": "
                     + redacted(result.output() + "\n" + result.errors())
-                    + Failures.NEXT + "to see what it prints, run the profile's reload command with '" + kubectlExec()
+                    + Failures.NEXT
+                    + "to see what it prints, run the reload command from the dbops.dev/profile annotation with '"
+                    + kubectlExec()
                     + " ...'");
         }
     }
 
-    /** The file's current text in this member. Empty if it cannot be read there. */
+    /** Returns the text of a mounted file as this pod now sees it, or empty if the file cannot be read in the pod. */
     public Optional<String> file(FileRef ref) {
         MountedFile file = MountedFile.find(files, ref).orElse(null);
         if (file == null || file.container() == null) {

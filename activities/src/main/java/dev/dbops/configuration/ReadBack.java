@@ -1,13 +1,13 @@
 package dev.dbops.configuration;
 
-/** What a member reports for one setting. The detail is safe to show. */
+/** The result of reading one changed setting back from a running database. {@code detail} contains no secret. */
 public record ReadBack(SettingDiff edit, State state, String detail) {
     public enum State {
         IN_EFFECT,
         DIFFERS,
         /** The database has rejected the value; waiting will not help. */
         REJECTED,
-        /** A source that dbops does not write, such as a command-line flag, takes precedence. */
+        /** The setting is overridden by something that dbops does not write, such as a command-line flag. */
         OVERRIDDEN,
         /** The database cannot report this setting. */
         UNKNOWN

@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The change of one setting, with its real values. It stays in the worker and in the operation's Secret, and never
- * enters the history.
+ * The change of one setting, with its unmasked values. They are kept only in the worker's memory and in the operation's Kubernetes Secret,
+ * never in the workflow history.
  *
  * @param file where the setting is stored; null if the database stores it itself
- * @param before null if it was not set; likewise {@code after}
- * @param builtIn the default that applies while it is not set, if known
+ * @param before the old value, or null if it was not set; {@code after} is null if the change unsets it
+ * @param builtIn the default that applies while the setting is not set, if known
  * @param secret whether to hide every value, even a number
  * @param choices the setting's known enum values, which are safe to show
  */
@@ -35,14 +35,14 @@ public record SettingDiff(
         Effect effect,
         List<String> choices) {
 
-    /** Shown in place of a value that is not known to be harmless. */
+    /** The placeholder that messages show instead of a setting value that might be a secret. */
     public static final String HIDDEN = "***";
 
     private static final String WHOLE_FILE = "the file's content";
     private static final Pattern QUOTED = Pattern.compile("(?<!\\w)([\"'`])(.*?)\\1(?!\\w)", Pattern.DOTALL);
     private static final int SHORTEST_FRAGMENT = 8;
 
-    /** A change that cannot be broken down into single settings. */
+    /** Returns a diff that stands for a whole file, for a change that cannot be broken down into single settings. */
     public static SettingDiff ofWholeFile(FileRef file, boolean changed) {
         String before = changed ? "old" : "same";
         String after = changed ? "new" : "same";
@@ -57,7 +57,7 @@ public record SettingDiff(
         return !Objects.equals(before, after);
     }
 
-    /** Refuses a change to a setting whose name matches one of the regexes, with the reason that the regex maps to. */
+    /** Throws a Refusal if this changes a setting whose name matches a key of {@code immutable}, a map from regex to reason. */
     public void requireMutable(String name, Map<String, String> immutable) {
         immutable.forEach((names, reason) -> {
             if (name.matches(names) && changes()) {
@@ -66,7 +66,7 @@ public record SettingDiff(
         });
     }
 
-    /** The value that members should report. */
+    /** Returns the value that the database should report after the change: the new value, or the default if the setting is being unset. */
     public Optional<String> wanted() {
         return Optional.ofNullable(after != null ? after : builtIn);
     }
@@ -88,7 +88,7 @@ public record SettingDiff(
                 null, key, stored, after, builtIn, secret || Sensitive.mayBeSecret(key, stored), effect, choices);
     }
 
-    /** Masks hidden values in a database's error message, even where it quotes only part of one, or escapes it. */
+    /** Masks possibly secret setting values in a database's error message, even where the message escapes or truncates them. */
     public static String mask(String words, List<SettingDiff> edits) {
         List<String> hidden = edits.stream().flatMap(SettingDiff::hiddenValues).toList();
         if (hidden.isEmpty()) {
@@ -116,7 +116,7 @@ public record SettingDiff(
         return rest;
     }
 
-    /** The values that must not be shown. */
+    /** Returns those of the setting's old, new and default values that might be secrets. */
     public Stream<String> hiddenValues() {
         return Stream.of(before, after, builtIn).filter(value -> value != null && !value.isBlank() && !shows(value));
     }
@@ -126,12 +126,12 @@ public record SettingDiff(
         return ("." + key.replace('-', '_')).toLowerCase(Locale.ROOT).endsWith("." + name.toLowerCase(Locale.ROOT));
     }
 
-    /** Whether a value of this setting is known to be harmless. */
+    /** Whether this value of the setting is known not to be a secret, so that messages may show it. */
     public boolean shows(String value) {
         return wholeFile() || (!secret && !Sensitive.mayBeSecret(key, value) && Harmless.value(value, choices));
     }
 
-    /** The value if it is safe to show, and otherwise {@link #HIDDEN}. */
+    /** Returns the value if it is safe to show, and "***" if it might be a secret. */
     public String show(String value) {
         return shows(value) || value.equals("not set") ? value : HIDDEN;
     }

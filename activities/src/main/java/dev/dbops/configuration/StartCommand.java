@@ -15,20 +15,20 @@ public record StartCommand(List<Text> texts) {
     private static final Pattern COPIES = Pattern.compile(
             "(^|[\\s;&|(/\"'])((cp|install|rsync)\\s|(cat|sed|awk|envsubst)\\s.*([^2&]>(?!&| */dev/)|\\btee\\s))");
 
-    /** Clients whose own flags are spelt like a server's settings. */
+    /** Matches calls to clients such as redis-cli or curl, whose flags could be mistaken for the database server's settings. */
     private static final Pattern CLIENT_CALL = Pattern.compile("\\b(\\w+-cli|curl|wget|kubectl)\\s[^;&|)`]*");
 
-    /** @param place where the text comes from; completes "in ..." */
+    /** A script, command line or variable. {@code place} names its source for messages, such as "the pod template". */
     record Text(String place, List<String> lines) {
         static Text of(String place, String text) {
             return new Text(place, Containers.scriptLines(text));
         }
     }
 
-    /** A flag and the word that follows it, which is empty if there is none. */
+    /** A --flag in a container's start command. {@code value} is the next word, or empty if there is none. */
     public record Flag(String name, String value, String place) {}
 
-    /** Builds it from the container's spec and its mounted files. */
+    /** Collects the container's command line, its variables, and the mounted scripts that they refer to. */
     public static StartCommand of(Container container, List<MountedFile> mounted, Function<FileRef, String> read) {
         List<Text> texts = new ArrayList<>(List.of(Text.of("the pod template", Containers.commandLine(container))));
         container.getEnv().stream()
@@ -50,7 +50,7 @@ public record StartCommand(List<Text> texts) {
         return new StartCommand(texts);
     }
 
-    /** Every --flag in any of the texts, since scripts collect flags in variables and arrays. */
+    /** Returns every --flag in the command line, variables and scripts. Any position counts, because scripts collect flags in variables. */
     public List<Flag> flags() {
         List<Flag> flags = new ArrayList<>();
         for (Text text : texts) {
@@ -68,7 +68,7 @@ public record StartCommand(List<Text> texts) {
         return flags;
     }
 
-    /** The place of a command that copies this file, or its whole directory. */
+    /** Returns the name of the script or template with a command that copies this file or its directory, or empty if none does. */
     public Optional<String> copying(String path) {
         Pattern source = word(
                 Pattern.quote(path) + "|" + Pattern.quote(path.replaceFirst("/[^/]*$", "")) + "(/|/\\.|/\\*\\S*)?");

@@ -17,29 +17,28 @@ import java.util.stream.Stream;
 public final class Containers {
     private Containers() {}
 
-    /** The command and arguments, joined into one line. */
     public static String commandLine(Container container) {
         return String.join(" ", Iterables.concat(container.getCommand(), container.getArgs()));
     }
 
-    /** A shell script's lines, with continued lines joined and comment lines left out. */
+    /** Returns a shell script's lines, joining those that end in a backslash and leaving out comment lines. */
     public static List<String> scriptLines(String script) {
         Stream<String> lines = script.replace("\\\n", " ").lines();
         return lines.filter(line -> !line.stripLeading().startsWith("#")).toList();
     }
 
-    /** Whether the command line starts a program whose name matches the regex. Merely mentioning it does not count. */
+    /** Whether the container's command starts a program whose name matches the regex. A name that is only an argument does not count. */
     public static boolean runs(Container container, String names) {
         return Invocation.of(container).stream().anyMatch(call -> call.starts(names));
     }
 
-    /** The last part of the image name, without registry, tag or digest. */
+    /** Returns the last part of the image name, without registry, tag or digest. */
     public static String imageName(Container container) {
         String withoutDigest = String.valueOf(container.getImage()).replaceAll("@.*", "");
         return withoutDigest.replaceAll(".*/", "").replaceAll(":.*", "");
     }
 
-    /** The value of an environment variable, if the spec gives it literally. */
+    /** Returns an environment variable's literal value in the container's spec, or empty if it is unset or uses valueFrom. */
     public static Optional<String> env(Container container, String name) {
         return container.getEnv().stream()
                 .filter(env -> env.getName().equals(name))
@@ -48,7 +47,7 @@ public final class Containers {
                 .findFirst();
     }
 
-    /** The value of a flag such as --port, as written on the command line: it may be a variable reference. */
+    /** Returns the value of a flag such as --port, as written in the container's command. Variable references are not expanded. */
     public static Optional<String> flag(Container container, String flag) {
         Matcher found = Pattern.compile("(?:^|[\\s\"'(])" + Pattern.quote(flag)
                         + "[\"']?(?:=|\\s+)(?:\"([^\"]*)\"|'([^']*)'|(\\$\\([^)]*\\)\\S*|[^\\s\"']+))")

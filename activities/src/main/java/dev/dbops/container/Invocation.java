@@ -14,8 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A program that a container's command line runs, as opposed to one that it only mentions. Commands inside shells and
- * launchers such as exec, gosu and tini are found too.
+ * A program that a container's command starts, directly or through a shell or a wrapper such as exec, gosu or tini.
  *
  * @param program the program's name, without a directory
  */
@@ -25,7 +24,7 @@ public record Invocation(String program, List<String> arguments) {
     private static final Pattern SHELL = Pattern.compile("(ba|a|da|k|z)?sh|su|runuser");
     private static final Set<String> ONLY_ASKS = Set.of("--version", "--help", "--validate-config");
 
-    /** Limits recursion, for a variable that refers to itself. */
+    /** The recursion limit when expanding shell commands, in case a variable refers to itself. */
     private static final int DEEPEST = 16;
 
     private static final List<Launcher> LAUNCHERS = List.of(
@@ -39,10 +38,10 @@ public record Invocation(String program, List<String> arguments) {
             new Launcher("gosu|su-exec|(s6-)?setuidgid|chroot|flock|taskset|timeout|envdir", "-[sk]", 1));
 
     /**
-     * Programs that run the rest of their command line.
+     * A wrapper program, such as env or gosu, that runs another program named in its arguments.
      *
-     * @param valued a regex for the options that take a value
-     * @param operands how many other arguments come before the program
+     * @param valued a regex for the wrapper's options that take a value
+     * @param operands how many positional arguments come before the wrapped program
      */
     private record Launcher(String names, String valued, int operands) {
         List<String> launched(List<String> arguments) {
@@ -59,7 +58,7 @@ public record Invocation(String program, List<String> arguments) {
         }
     }
 
-    /** With no command, the arguments go to the image's entrypoint, which by convention runs them. */
+    /** Returns the programs that the container starts. If it has only args, assumes that the image's entrypoint runs them as a command. */
     public static List<Invocation> of(Container container) {
         List<String> words = new ArrayList<>(container.getCommand());
         words.addAll(container.getArgs());

@@ -6,8 +6,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Splits a shell script into its simple commands, each a list of words without their quotes. Comments, redirections,
- * here-documents and the patterns of a case are left out. Nothing is expanded, and any text is accepted.
+ * Splits a shell script into commands, each a list of unquoted words. Comments, redirections, here-documents and the patterns of case
+ * statements are left out. Variables are not expanded, and invalid syntax is not an error.
  */
 final class ShellWords {
     private final String script;
@@ -65,7 +65,7 @@ final class ShellWords {
         }
     }
 
-    /** An unmatched parenthesis ends a case pattern. */
+    /** Handles ")", which ends either a subshell or, if no subshell is open, a pattern in a case statement. */
     private void closeParenthesis() {
         endCommand();
         if (subshells > 0) {
@@ -107,7 +107,7 @@ final class ShellWords {
         return word.toString();
     }
 
-    /** Reads a substitution or an array verbatim. */
+    /** Reads $(...), ${...} or a shell array up to its closing bracket, and returns the text unchanged. */
     private String enclosed(char open, char close) {
         int start = at;
         at += 2;

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a command once in a Job: a switchover, or a version check. A Job is named after its key, so a retry finds it again. */
+/** Runs a switchover command or an image version check in a Job. The Job is named after an idempotency key, so a retry reuses it. */
 public record CommandJob(ComponentState state) {
     private static final String OWNER_LABEL = "dbops.dev/switchover-of";
     private static final String JOB_LABEL = "dbops.dev/job";
@@ -38,10 +38,9 @@ public record CommandJob(ComponentState state) {
     private static final int VERSION_TTL_SECONDS = 60;
     private static final int LOG_LINES = 40;
 
-    /** The output of a version check, and the explanation to give if it contains no version. */
+    /** The output of an image's version command. {@code failure} is the explanation to show if the output contains no version. */
     public record Result(String printed, String failure) {}
 
-    /** Starts a switchover Job. */
     public void start(String key, PodSpec pod, Duration limit) {
         String name = name("switchover", key);
         Map<String, String> labels = Map.of(OWNER_LABEL, owner(), JOB_LABEL, name);
@@ -54,17 +53,18 @@ public record CommandJob(ComponentState state) {
         Resource<Job> job =
                 state.api().batch().v1().jobs().inNamespace(state.namespace()).withName(name);
         var pods = state.api().pods().inNamespace(state.namespace()).withLabel(JOB_LABEL, name);
-        String advice = "check its command, and see which member is primary with dbops describe";
+        String advice =
+                "check the switchover command in the dbops.dev/profile annotation, and run 'dbops describe' to see which member is primary";
         new Wait("the switchover Job to end", limit, advice, List.of(job, pods))
                 .until(() -> checkSwitchover(job.get(), pods.list().getItems(), limit));
     }
 
-    /** Deletes the switchover Jobs. Keeps the latest until its TTL if it failed, because the failure message points to its log. */
+    /** Deletes the switchover Jobs. If the latest Job failed, it is left until its TTL, because the failure message points to its log. */
     public void removeAll() {
         List<Job> jobs = Lookup.list(state.api().batch().v1().jobs(), state.namespace(), OWNER_LABEL + "=" + owner());
         Optional<Job> kept = jobs.stream()
                 .max(Comparator.comparing((Job job) -> job.getMetadata().getCreationTimestamp())
-                        // Timestamps are in whole seconds. In a tie, the successful Job is the later one.
+                        // Creation times are in whole seconds, so break a tie in favour of the Job that did not fail.
                         .thenComparing(job -> !commandFailed(job)))
                 .filter(this::commandFailed);
         for (Job job : jobs) {
@@ -75,12 +75,12 @@ public record CommandJob(ComponentState state) {
     }
 
     /**
-     * Runs an image's version command on a member's kind of node, without volumes, variables or a service account token.
-     * Fails if the image cannot be pulled, because it would fail on every member too.
+     * Runs an image's version command in a Job that has a member's nodeSelector and tolerations, but no volumes, variables or service
+     * account token. Fails if the image cannot be pulled, because the pull would fail on every member too.
      */
     public Result checkVersion(
             String key, Pod model, String container, String image, List<String> command, Duration limit) {
-        // The kubelet would expand $(NAME).
+        // Escape each $, or the kubelet would expand $(NAME) in the command.
         List<String> literal =
                 command.stream().map(word -> word.replace("$", "$$")).toList();
         PodSpec pod = JobPods.beside(model, container, image, literal, List.of());
@@ -119,13 +119,14 @@ public record CommandJob(ComponentState state) {
         Pod pod = pods.get(0);
         Integer exit = Pods.exitCode(pod, JobPods.CONTAINER).orElse(null);
         if (exit != null && exit != 0) {
-            return Finding.found(
-                    new Result("", "it seems to lack the server: the version command exited with " + exit));
+            return Finding.found(new Result(
+                    "",
+                    "the image does not seem to contain the database server: the version command exited with " + exit));
         } else if (exit != null) {
             var container = state.api().pods().resource(pod).inContainer(JobPods.CONTAINER);
             String log =
                     container.tailingLines(LOG_LINES).withReadyWaitTimeout(0).getLog();
-            return Finding.found(new Result(log, "it printed no version"));
+            return Finding.found(new Result(log, "the image's version command printed no version"));
         }
         Optional<String> stuck = Pods.cannotStart(pod);
         if (stuck.isEmpty() || !late) {
@@ -144,7 +145,7 @@ public record CommandJob(ComponentState state) {
                         .anyMatch(code -> code != 0);
     }
 
-    /** Goes by the command's own container, because a service mesh may add a sidecar that never exits. */
+    /** Checks whether the Job has ended, using its main container's exit code, because a service mesh may add a sidecar that never exits. */
     private Finding<Boolean> checkSwitchover(@Nullable Job job, List<Pod> pods, Duration limit) {
         if (job == null
                 || Jobs.condition(job, "Complete").isPresent()
@@ -173,8 +174,9 @@ public record CommandJob(ComponentState state) {
         } else if (pods.isEmpty() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
             Optional<String> refusal = Warnings.refusedPods(state.api(), job);
             if (refusal.isPresent()) {
-                throw new PermanentFailure("the pod of the switchover Job cannot be created: " + refusal.get()
-                        + Failures.NEXT + "change that quota or policy, then try again");
+                throw new PermanentFailure(
+                        "the pod of the switchover Job cannot be created: " + refusal.get() + Failures.NEXT
+                                + "change the ResourceQuota or admission policy that rejects the pod, then try again");
             }
         }
         return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));

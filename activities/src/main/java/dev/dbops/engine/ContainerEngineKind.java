@@ -10,10 +10,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Recognises an engine by one container of the pod template.
+ * Recognises a database by matching one container of the pod template.
  *
- * @param engine also gets a role-blind fallback, in case the running servers replicate in a way that it does not support
- * @param matchers the most reliable first
+ * @param engine creates the engine, given the container and a generic fallback for unsupported kinds of replication
+ * @param matchers the tests for the database's container, most reliable first
  */
 public record ContainerEngineKind(
         String name, BiFunction<Container, RoleBlind, Engine> engine, List<Predicate<Container>> matchers)

@@ -28,7 +28,7 @@ public final class JobPods {
 
     private JobPods() {}
 
-    /** A pod with the primary's environment, identity and placement, but none of its volumes. */
+    /** Returns a pod spec with the primary's environment, service account, nodeSelector and tolerations, but none of its volumes. */
     public static PodSpec beside(
             Pod primary, String container, String image, List<String> command, List<EnvVar> extra) {
         PodSpec spec = primary.getSpec();
@@ -58,7 +58,7 @@ public final class JobPods {
                 .build();
     }
 
-    /** A ResourceQuota may require requests and limits, so the Job sets those that the database sets, capped at small amounts. */
+    /** Copies the database's requests and limits to the Job, capped at small values, because a ResourceQuota may require them. */
     private static ResourceRequirements resources(Container database) {
         Resources stated = Templates.resources(database.getResources());
         return new ResourceRequirements(
@@ -76,7 +76,7 @@ public final class JobPods {
         return amounts;
     }
 
-    /** Resolves downward API references against the primary. Otherwise they would describe the Job's own pod. */
+    /** Fills a downward API variable with the primary pod's value. Otherwise the variable would describe the Job's own pod. */
     private static EnvVar asInPrimary(EnvVar variable, Pod primary) {
         if (variable.getValueFrom() != null && variable.getValueFrom().getResourceFieldRef() != null) {
             EnvVar copy = new EnvVarBuilder(variable).build();

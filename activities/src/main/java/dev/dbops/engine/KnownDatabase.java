@@ -55,7 +55,7 @@ public enum KnownDatabase {
         this.images = Pattern.compile("(.*/)?(" + images + ")");
     }
 
-    /** Identifies the database by the program that the container starts, or else by its image, unless it runs only a proxy. */
+    /** Identifies the database from the program that the container starts, or else from its image. A proxy such as PgBouncer is not one. */
     public static Optional<KnownDatabase> in(Container container) {
         List<Invocation> calls = Invocation.of(container);
         boolean routes = calls.stream().anyMatch(call -> call.starts("mongos|mysqlrouter|pgbouncer|pgpool"))
@@ -66,7 +66,6 @@ public enum KnownDatabase {
                 .or(() -> ofImage(String.valueOf(container.getImage())).filter(database -> !routes));
     }
 
-    /** Matches the last parts of the image's name, ignoring the registry and the tag. */
     public static Optional<KnownDatabase> ofImage(String image) {
         String name = image.replaceAll("@.*|:[^/]*$", "");
         return Stream.of(values())
@@ -74,14 +73,14 @@ public enum KnownDatabase {
                 .findFirst();
     }
 
-    /** For containers whose command is an HA manager, such as Patroni, that starts the server itself. */
+    /** Identifies the database from an engine's name, for containers whose command is an HA manager such as Patroni, not the server. */
     public static Optional<KnownDatabase> ofEngine(String name) {
         return name.matches("patroni|postgresql")
                 ? Optional.of(POSTGRESQL)
                 : name.equals("sentinel") ? Optional.of(REDIS) : Optional.empty();
     }
 
-    /** Whether one primary takes writes and replicas may lag. The other databases use consensus or shards. */
+    /** Whether this database has one primary that takes writes, and replicas that may lag, as opposed to using consensus or shards. */
     public boolean hasPrimary() {
         return this == POSTGRESQL || this == REDIS || this == MYSQL || this == MONGODB;
     }
@@ -90,7 +89,7 @@ public enum KnownDatabase {
         return Invocation.of(container).stream().anyMatch(this::isStartedBy);
     }
 
-    /** Some programs are a server only with a subcommand, such as "vault server". */
+    /** Whether the command starts this database's server. Some programs need a subcommand for that, such as "vault server". */
     private boolean isStartedBy(Invocation call) {
         return call.starts(programs)
                 || (!call.arguments().isEmpty()

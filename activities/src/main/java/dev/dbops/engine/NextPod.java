@@ -32,8 +32,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The files and variables that a member's next pod would get from the template and the current ConfigMaps and Secrets.
- * A running pod may have older values, and one that uses a subPath or a variable is never updated.
+ * The files and environment variables that a member's pod would get if it were recreated now. The running pod may have older values, because
+ * Kubernetes never updates subPath mounts or environment variables.
  */
 public final class NextPod {
     private final PodSpec template;
@@ -66,7 +66,7 @@ public final class NextPod {
         return new NextPod(state.podSpec(), source -> read(state, source));
     }
 
-    /** A copy in which one key of a ConfigMap or Secret has this text. */
+    /** Returns a copy that behaves as if one key of a ConfigMap or Secret had the given text. */
     public NextPod with(Source source, String key, String text) {
         Map<String, String> changed = new TreeMap<>(content(source));
         changed.put(key, text);
@@ -84,17 +84,17 @@ public final class NextPod {
         return template.getInitContainers();
     }
 
-    /** Empty unless a ConfigMap or a Secret provides it. */
+    /** Returns the text of the file at this path in a recreated pod, or empty if no ConfigMap or Secret is mounted there. */
     public Optional<String> file(Container container, String path) {
         return Pods.mountOf(container, path).map(mount -> files(mount).get(path));
     }
 
-    /** All files, by path, of the ConfigMap or Secret mount that contains this path. */
+    /** Returns all the files, by path, of the ConfigMap or Secret mount that contains this path. */
     public Map<String, String> filesAround(Container container, String path) {
         return Pods.mountOf(container, path).map(this::files).orElse(Map.of());
     }
 
-    /** The files, by path, of all the container's plain ConfigMap volumes. */
+    /** Returns the files, by path, of all the container's ConfigMap volumes, excluding projected volumes. */
     public Map<String, String> configMapFiles(Container container) {
         Map<String, String> all = new TreeMap<>();
         for (VolumeMount mount : container.getVolumeMounts()) {
@@ -105,7 +105,7 @@ public final class NextPod {
         return all;
     }
 
-    /** A file with this name in any Secret volume of the pod, such as one that an init container copies. */
+    /** Returns the text of the file with this name in any Secret volume of the pod, even a volume that only an init container mounts. */
     public Optional<String> secretFileNamed(String name) {
         return template.getVolumes().stream()
                 .flatMap(volume -> projections(volume).stream())
@@ -116,7 +116,7 @@ public final class NextPod {
                 .findFirst();
     }
 
-    /** Empty where the template does not set it, or takes it from a field of the pod. */
+    /** Returns an environment variable's value in a recreated pod, or empty if it is unset or comes from the downward API. */
     public Optional<String> variable(Container container, String name) {
         Optional<EnvVar> declared = container.getEnv().stream()
                 .filter(env -> env.getName().equals(name))
@@ -137,14 +137,14 @@ public final class NextPod {
         return Optional.ofNullable(value);
     }
 
-    /** Whether the path is on a PVC, so that the next pod finds what this one writes. */
+    /** Whether the path is on a PVC, so that files written there survive when the pod is recreated. */
     public boolean keeps(Container container, String path) {
         Optional<VolumeMount> mount = Pods.mountOf(container, path);
         Optional<Volume> volume = mount.flatMap(found -> volumeOf(template, found));
         return mount.isPresent() && (volume.isEmpty() || pvcName(volume.get()).isPresent());
     }
 
-    /** Whether {@code nextPath} in the next pod is the same place on the same volume as {@code path} in this pod. */
+    /** Whether {@code nextPath} in a recreated pod would be the same location on the same volume as {@code path} in the running pod. */
     public boolean findsAgain(Pod pod, String container, String path, String nextPath) {
         Container own = Pods.container(pod, container);
         Optional<VolumeMount> mount = Pods.mountOf(own, path);

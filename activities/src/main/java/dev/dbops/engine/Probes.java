@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Queries of members that may not respond. That is a result, but a cancellation or a missing RBAC permission is still thrown. */
+/** Helpers for querying members that may not respond. They catch failures, except a cancellation or a missing RBAC permission. */
 public final class Probes {
     private Probes() {}
 
-    /** The query's result or, if it fails, the fallback's. The fallback gets a reason that is safe to show. */
+    /** Returns the query's result. If the query fails, returns the result of {@code fallback}, which is given the redacted error message. */
     public static <T> T attempt(Supplier<T> query, Function<String, T> fallback) {
         try {
             return query.get();

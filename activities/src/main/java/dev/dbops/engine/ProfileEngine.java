@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads roles from a pod label, and switches over with the profile's Job. Lag is unknown, so the Job must wait for catch-up. */
+/**
+ * The engine for a database that the dbops.dev/profile annotation describes. It reads roles from a pod label, and switches over by running
+ * the user's Job. dbops cannot measure lag here, so that Job must wait for the candidate to catch up.
+ */
 public record ProfileEngine(Profile profile, String container) implements Engine, Promoter, Poolable {
     @Override
     public Promoter promoter() {
@@ -57,14 +60,17 @@ public record ProfileEngine(Profile profile, String container) implements Engine
 
     @Override
     public Optional<Obstacle> handoverObstacle() {
-        return profile.switchover() == null ? Obstacle.of("its profile has no switchover") : Optional.empty();
+        return profile.switchover() == null
+                ? Obstacle.of("its dbops.dev/profile annotation has no 'switchover' field")
+                : Optional.empty();
     }
 
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Profile.Switchover switchover = profile.switchover();
         if (switchover == null) {
-            throw new PermanentFailure("the profile of " + state.component() + " no longer has a switchover");
+            throw new PermanentFailure(
+                    "the dbops.dev/profile annotation of " + state.component() + " no longer has a switchover");
         }
         Pod primary = state.requirePod(handover.from());
         List<EnvVar> env = new ArrayList<>(identity("PRIMARY", primary, state));
@@ -104,7 +110,7 @@ public record ProfileEngine(Profile profile, String container) implements Engine
     private static List<EnvVar> identity(String part, Pod pod, ComponentState state) {
         String address = pod.getStatus().getPodIP();
         String service = state.service();
-        // No cluster domain: the pod's search path completes the name, whatever the domain is.
+        // Omit the cluster domain, which varies; the pod's DNS search path completes the name.
         String dnsName = service == null || service.isEmpty()
                 ? address
                 : Pods.name(pod) + "." + service + "." + state.namespace() + ".svc";

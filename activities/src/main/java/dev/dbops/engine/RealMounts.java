@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * What the pod spec does not show about a running container's files: symbolic links, and the anonymous volumes that the
- * runtime creates for the image's VOLUME lines. Those are deleted with the container, even if they are below a PVC's mount.
+ * What the pod spec does not show about a running container's files: symbolic links, and the anonymous volumes that the runtime creates for
+ * the image's VOLUME lines. An anonymous volume is deleted with its container, even if it is inside a PVC's mount.
  *
  * @param resolved each path with its symbolic links resolved
  * @param empty the mount points that contain no files
@@ -30,23 +30,26 @@ import java.util.regex.Pattern;
  */
 record RealMounts(
         Map<String, String> resolved, List<String> imageVolumes, Set<String> empty, Map<String, String> variables) {
-    /** For a container without a shell: the pod spec is taken as it is. */
+    /** Used when a container has no shell to inspect it with: assumes that its only mounts are those in the pod spec. */
     static final RealMounts AS_DECLARED = new RealMounts(Map.of(), List.of(), Set.of(), Map.of());
 
     private static final String SCRIPT = Scripts.read(RealMounts.class, "mounts.sh");
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
-    /** Where containerd, CRI-O and Docker keep an image's volumes. */
+    /** Matches the host paths where containerd, CRI-O and Docker keep the anonymous volumes for an image's VOLUME lines. */
     private static final Pattern IMAGE_VOLUME_ROOT =
             Pattern.compile(".*(/containers/\\p{XDigit}+/volumes/|/userdata/mounts/|/volumes/\\p{XDigit}{64}/_data).*");
 
-    /** A container's mounts never change. Emptiness does, but it matters only if the data directories are unknown, which is not cached. */
+    /**
+     * Caches mounts by container ID, since they never change. Whether a mount is empty can change, but that matters only when the data
+     * directories are unknown, and then the cache is not used.
+     */
     private static final Cache<List<?>, RealMounts> CACHE = CacheBuilder.newBuilder()
             .maximumSize(2000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    /** Empty if the container does not respond. */
+    /** Inspects the mounts inside a running container. Returns empty if the container does not respond. */
     static Optional<RealMounts> ask(ComponentState state, Pod pod, Container container, List<String> directories) {
         List<String> paths = new ArrayList<>(directories);
         container.getVolumeMounts().forEach(mount -> paths.add(mount.getMountPath()));

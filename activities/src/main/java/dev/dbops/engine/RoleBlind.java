@@ -37,11 +37,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fallback when no engine fits. Health is pod readiness, and a workload is assumed to hold data unless known otherwise.
+ * The fallback engine, which cannot tell primary from replica. It uses pod readiness as health, and by default assumes that pods hold data.
  *
  * @param database the database that the container seems to run; null for any other program
  * @param siblings the cluster's other workloads that seem to run the same database
- * @param independent whether the workload's annotation says that its members do not depend on each other
+ * @param independent whether the annotation dbops.dev/engine=none declares that the pods do not depend on each other
  * @param server the checks that work on that database even without knowing roles
  */
 public record RoleBlind(
@@ -52,7 +52,7 @@ public record RoleBlind(
         @Nullable UnmanagedServer server)
         implements Engine, Scaler {
 
-    /** For a workload that is known not to be a database. */
+    /** Returns the engine for a workload that is known not to be a database. */
     public static RoleBlind byChoice(String container) {
         return new RoleBlind(container, null, List.of(), true, null);
     }
@@ -78,7 +78,7 @@ public record RoleBlind(
         return new RoleBlind(pod.getContainers().get(0).getName(), null, List.of(), false, null);
     }
 
-    /** Whether an engine may stop waiting for a server and fall back. A container that has been Ready this long will not start one. */
+    /** Whether the pod has been Ready for so long that, if no database server is running in it yet, none is going to start. */
     public static boolean pastStartup(Pod pod) {
         return Pods.readyFor(pod, Duration.ofMinutes(2));
     }
@@ -110,7 +110,7 @@ public record RoleBlind(
                         || Storage.hasDataVolume(state.podSpec()));
     }
 
-    /** An ordinary program that is not Ready counts as down. A database that is not Ready may just be busy. */
+    /** Reports health from pod readiness. An unready pod counts as down, unless it runs a database, which may just be busy. */
     @Override
     public DatabaseState observe(ComponentState state) {
         Map<String, MemberState> members = new HashMap<>();
@@ -125,9 +125,9 @@ public record RoleBlind(
     }
 
     /**
-     * The state to report for an engine that does not support how these servers replicate.
+     * Returns readiness-only state on behalf of an engine that does not support the way in which these servers replicate.
      *
-     * @param why text to follow the component's name
+     * @param why the reason, printed after the component's name, such as "runs a Galera cluster"
      */
     public DatabaseState observeAsFallback(ComponentState state, String why, Optional<Versions> opens) {
         Map<Limitation, String> limitations = Map.of(Limitation.NO_HANDOVER, state.component() + " " + why);
@@ -175,7 +175,7 @@ public record RoleBlind(
         return unsaved;
     }
 
-    /** Goes by the command, because sidecars often use the database's image. */
+    /** Whether the container starts a database server. Checks the command, not the image, because sidecars often use the database's image. */
     private static boolean startsServer(Container container) {
         KnownDatabase known = KnownDatabase.in(container).orElse(null);
         Stream<String> arguments = Invocation.of(container).stream().flatMap(call -> call.arguments().stream());
@@ -193,7 +193,7 @@ public record RoleBlind(
         return HazardCode.ROLE_BLIND.of(
                 message,
                 "annotate " + seen.workload().title()
-                        + " with dbops.dev/profile, or with dbops.dev/engine=none if its members are independent");
+                        + " with dbops.dev/profile to tell dbops how to find the primary, or with dbops.dev/engine=none if its members are independent");
     }
 
     @Override

@@ -26,10 +26,10 @@ public final class Scripts {
     }
 
     /**
-     * Runs a shell script in a container. It is sent on standard input, so it may contain secrets. The shell reads all of it
-     * before running any, so a broken connection cannot run half of it.
+     * Runs a shell script in a container. The script is sent on standard input, so it may contain secrets. The shell reads the whole script
+     * before running any of it, so a broken connection cannot run half of it.
      *
-     * @param purpose the only part that audit logs and process lists show
+     * @param purpose a label for the script; audit logs and process lists show only this label
      */
     public static PodShell.Result run(
             ComponentState state, Pod pod, String container, String purpose, String text, Duration limit) {
@@ -42,7 +42,6 @@ public final class Scripts {
         return "'" + text.replace("'", "'\\''") + "'";
     }
 
-    /** Quotes each text as one shell word. */
     public static String quote(List<String> texts) {
         return texts.stream().map(Scripts::quote).collect(Collectors.joining(" "));
     }

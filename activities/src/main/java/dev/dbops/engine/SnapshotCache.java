@@ -4,7 +4,7 @@ import dev.dbops.component.ComponentState;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Queries the database once per snapshot of its pods, so that all decisions about that snapshot use the same answer. */
+/** Caches a database query for as long as the same {@link ComponentState} is passed in, so that related decisions use the same result. */
 public final class SnapshotCache<T> {
     private record Entry<T>(ComponentState state, T answer) {}
 
@@ -25,7 +25,7 @@ public final class SnapshotCache<T> {
         return entry.answer();
     }
 
-    /** The last answer, however old. Use it only for facts that do not change. */
+    /** Returns the last cached result, however old, or runs the query if there is none. Use this only for facts that do not change. */
     public T any(ComponentState state) {
         Entry<T> entry = last;
         return entry == null ? of(state) : entry.answer();

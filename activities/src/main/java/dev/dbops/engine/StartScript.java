@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What one container of the next pod runs at startup: its command line, and the mounted scripts that it calls.
- * Nothing is executed, so a value that depends on a command or on a branch is unknown.
+ * What a container would run if its pod were recreated now: its command line, and the mounted scripts that it calls. The scripts are only
+ * parsed, so a value that depends on a command's output or on an if statement is unknown.
  */
 public final class StartScript {
     private static final Pattern SCRIPT = Pattern.compile("[\\w./-]++");
@@ -49,31 +49,31 @@ public final class StartScript {
         return container;
     }
 
-    /** The lines of all the scripts, without comments. They may contain secrets. */
+    /** Returns the lines of the container's command and startup scripts, without comments. The lines may contain secrets. */
     public List<String> lines() {
         return lines;
     }
 
-    /** Every invocation of this program. There may be one in each branch of a script. */
+    /** Returns every call of the program in the container's startup scripts. There may be several, such as one in each branch of an if. */
     public List<Invocation> starts(String program) {
         List<Invocation> calls = new ArrayList<>(Invocation.of(container));
         scripts.forEach(script -> calls.addAll(Invocation.inScript(script)));
         return calls.stream().filter(call -> call.starts(program)).toList();
     }
 
-    /** Every value that the scripts give a variable or add to an array, in order; else the template's value. */
+    /** Returns every value that the startup scripts assign to a variable, in order, or else the variable's value in the pod template. */
     public List<String> values(String variable) {
         return assigned.containsKey(variable)
                 ? assigned.get(variable)
                 : pod.variable(container, variable).stream().toList();
     }
 
-    /** The word with its variables replaced, if each has one known value. */
+    /** Expands the shell variables in a word. Returns empty unless each variable has exactly one known value. */
     public Optional<String> expand(String word) {
         return expand(word, 0);
     }
 
-    /** The line with its known variables replaced, and the others left as they are. */
+    /** Expands the shell variables in a line whose values are known, and leaves the others as they are. */
     public String expandKnown(String line) {
         return VARIABLE.matcher(line)
                 .replaceAll(found -> Matcher.quoteReplacement(value(found, 0).orElse(found.group())));
@@ -120,7 +120,7 @@ public final class StartScript {
         }
     }
 
-    /** The paths that a word may refer to. A script is often called after cd or through a variable, so every mount is tried. */
+    /** Returns the script paths that a word may refer to. Tries every mount, because scripts are often called after cd or through a variable. */
     private Stream<String> places(String word) {
         String name = word.substring(word.lastIndexOf('/') + 1);
         if (name.endsWith(".sh")) {

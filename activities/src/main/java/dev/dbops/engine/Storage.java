@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks whether a database's files survive the deletion of its pod. */
 public final class Storage {
-    /** Workload annotation: the data directory, for when the database cannot be queried. */
+    /** The workload annotation in which the user names the data directory, for when the database cannot be asked for it. */
     private static final String DIRECTORY = "dbops.dev/data-directory";
 
-    /** Annotation on a workload or an operator's resource: its pods hold no data that matters. */
+    /** The annotation, on a workload or an operator's resource, with which the user declares that the pods hold no data that matters. */
     private static final String STATELESS = "dbops.dev/stateless";
 
     private static final Pattern SCRATCH = Pattern.compile(
             "/(dev|etc|tmp|run|var/(tmp|run|log|cache))(/.*)?|.*/(tmp|temp|logs?|run|cache|conf(ig|\\.d)?|etc|plugins|certs|tls|sockets?|scripts|bin)/?");
 
-    /** Where an unknown program is likely to keep data. */
+    /** Matches the paths where an unrecognised program is likely to keep its data. */
     private static final Pattern DATA = Pattern.compile(
             "(?i)/(var/lib|bitnami)/.*|.*(data|\\bdb|db\\b|stor(e|age)|persist|state|journal|wal\\b).*");
 
@@ -49,16 +49,16 @@ public final class Storage {
     }
 
     /**
-     * For each member whose files may not survive its pod, the reason.
+     * Returns the members whose data may be lost if their pod is deleted, each with the reason.
      *
-     * @param directories a member's data directories; empty if unknown
+     * @param directories gives a member's data directories, or an empty list if they are unknown
      */
     public static Map<String, String> unsaved(
             ComponentState state, String container, Function<Pod, List<String>> directories) {
         return unsaved(state, container, directories, mount -> true);
     }
 
-    /** {@link #unsaved} for an unknown program. Its data is assumed to be in the container that has a persistent volume. */
+    /** Returns the pods of an unrecognised program that may lose data when deleted. Checks the container that has a persistent volume. */
     static Map<String, String> unsavedByUnknown(ComponentState state) {
         String container = state.pods().stream()
                 .flatMap(pod ->
@@ -117,14 +117,14 @@ public final class Storage {
         return unsaved;
     }
 
-    /** False for pods that an operator creates, because it chooses each pod's volumes itself. */
+    /** Whether the pod's volumes come from the workload's template. False for a pod that an operator creates with volumes of its choice. */
     private static boolean isFromTemplate(ComponentState state, Pod pod) {
         HasMetadata workload = state.resource();
         return workload instanceof Deployment
                 || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
     }
 
-    /** Uses only the pod spec. Without an absolute path, any persistent volume of the container counts. */
+    /** Whether the pod spec puts the directory on a persistent volume. If no absolute path is given, any persistent mount counts. */
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
         Stream<VolumeMount> mounts = directory.isPresent() && isPath(directory.get())
                 ? Pods.mountOf(container, directory.get()).stream()
@@ -132,7 +132,7 @@ public final class Storage {
         return mounts.anyMatch(mount -> lasts(pod.getSpec(), mount));
     }
 
-    /** Whether the pod has a persistent volume, or another one where data is usually kept. */
+    /** Whether the pod has a persistent volume, or an ephemeral volume mounted at a typical data path such as /var/lib/mysql. */
     static boolean hasDataVolume(PodSpec pod) {
         Predicate<VolumeMount> atDataPath =
                 mount -> DATA.matcher(mount.getMountPath()).matches();
@@ -173,7 +173,7 @@ public final class Storage {
                 .findFirst();
     }
 
-    /** The innermost mount decides, whether it comes from the pod spec or from the image. */
+    /** Returns the reason that the directory is not persistent, if any. The innermost mount decides, even if it is an image's VOLUME. */
     private static Optional<String> unsaved(Pod pod, Container container, String directory, RealMounts real) {
         Function<VolumeMount, String> pointOf = each -> real.real(each.getMountPath());
         Optional<VolumeMount> mount = container.getVolumeMounts().stream()
@@ -219,7 +219,7 @@ public final class Storage {
                 || (volume.getHostPath() != null && placement.containsKey("kubernetes.io/hostname"));
     }
 
-    /** The mount's volume, or one with no source if the mount is read-only. */
+    /** Returns the mount's volume, or an empty Volume if the mount is read-only. */
     private static Volume writable(PodSpec pod, VolumeMount mount) {
         boolean readOnly = Boolean.TRUE.equals(mount.getReadOnly());
         return readOnly ? new Volume() : Containers.volumeOf(pod, mount).orElseGet(Volume::new);
@@ -230,7 +230,7 @@ public final class Storage {
     }
 
     /**
-     * Finds persistent data that the next pod will not find, because a mount or a variable such as PGDATA has changed.
+     * Describes any persistent data that a recreated pod would not find, because a mount or a variable such as PGDATA has changed.
      *
      * @param directories the data directories; empty if unknown
      */
@@ -245,19 +245,21 @@ public final class Storage {
             String nextPath = next.variable(next.container(container.getName()), variable.getKey())
                     .orElse(variable.getValue());
             if (!next.findsAgain(pod, container.getName(), variable.getValue(), nextPath)) {
-                return Optional.of("keeps its data in " + variable.getValue() + ", but for its next pod "
+                return Optional.of("keeps its data in " + variable.getValue() + ", but once the pod is recreated, "
                         + variable.getKey() + " points elsewhere");
             }
         }
         Stream<String> paths = directories.isEmpty()
                 ? container.getVolumeMounts().stream().map(VolumeMount::getMountPath)
                 : directories.stream();
-        // An up-to-date pod differs from the template only by admission webhooks, which will change the next pod too.
+        // Skip up-to-date pods: only admission webhooks make them differ from the template, and will do so again.
         return paths.filter(path -> outdated && outlivesPod(pod, container, Optional.of(path)))
                 .filter(path ->
                         variables.values().stream().noneMatch(named -> isWithin(path, named) || isWithin(named, path)))
                 .filter(path -> !next.findsAgain(pod, container.getName(), path, path))
-                .map(path -> "keeps its data in " + path + ", where its next pod would have another volume, or none")
+                .map(
+                        path -> "keeps its data in " + path
+                                + ", but the pod template has changed: at that path, its next pod would have another volume, or none")
                 .findFirst();
     }
 }

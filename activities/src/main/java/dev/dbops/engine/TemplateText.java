@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class TemplateText {
     private TemplateText() {}
 
-    /** Includes the ConfigMaps of envFrom, and those of the volumes that {@code counts} accepts. */
+    /** Returns the containers' commands, images and variables, plus the ConfigMaps of envFrom and of the volumes that match {@code counts}. */
     public static String of(ComponentState state, List<Container> containers, Predicate<Volume> counts) {
         List<String> texts = new ArrayList<>();
         for (Container container : containers) {

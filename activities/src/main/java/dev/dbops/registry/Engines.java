@@ -12,7 +12,7 @@ import dev.dbops.spi.EngineKind;
 import java.util.List;
 import java.util.Optional;
 
-/** Chooses a component's engine: by annotation, else by profile, else by recognising its pod template. */
+/** Chooses a component's engine from its dbops.dev/engine annotation, else its dbops.dev/profile annotation, else its pod template. */
 public final class Engines {
     private static final String ANNOTATION = "dbops.dev/engine";
 

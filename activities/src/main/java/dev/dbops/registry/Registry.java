@@ -33,13 +33,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Every database, platform and workflow that a worker knows. */
+/** Lists every supported database, way of deploying one (such as an operator), and workflow. */
 public final class Registry {
-    /** In the order in which they are tried. */
+    /** The database engines, in the order in which they are tried against a pod template. */
     static final List<EngineKind> ENGINES =
             List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND);
 
-    /** How to query a server that has no engine, given its container's name. */
+    /** Read-only checks for databases that are recognised but have no matching engine. Each function takes the container's name. */
     static final Map<KnownDatabase, Function<String, UnmanagedServer>> UNMANAGED_SERVERS = Map.of(
             KnownDatabase.POSTGRESQL,
             UnmanagedPostgres::new,
@@ -66,7 +66,7 @@ public final class Registry {
 
     private Registry() {}
 
-    /** A cluster belongs to the platform that finds its name. The last platform is used only if no other finds it. */
+    /** Returns the supported ways of deploying a database. The last, plain workloads, is used only if no other finds the cluster's name. */
     public static List<Platform> platforms(KubernetesClient api, EngineKind.Finder engines) {
         return List.of(
                 new KubeBlocksPlatform(api, engines),

@@ -1,4 +1,4 @@
-/** The lists of engines, platforms and workflows. No other package refers to a specific engine or platform. */
+/** The lists of supported databases, operators and workflows. Other packages use them only through interfaces. */
 @NullMarked
 package dev.dbops.registry;
 

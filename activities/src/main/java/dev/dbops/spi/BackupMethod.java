@@ -8,29 +8,28 @@ import java.util.Optional;
 
 /** A backup mechanism that the cluster already has, such as a CronJob. Creating an instance makes no API request. */
 public interface BackupMethod {
-    /** The name to show, such as "CronJob pg-dump". */
+    /** Returns the backup method's name for use in messages, such as "CronJob pg-dump". */
     String title();
 
-    /** Refuses if no backup could be started. */
+    /** Throws a Refusal if this method cannot start a backup. */
     void check();
 
-    /** How a backup would block writes, as a complete clause. Empty if it would not. */
+    /** Returns a description of how a backup would block the database's writes, or empty if it would not block them. */
     default Optional<String> outage() {
         return Optional.empty();
     }
 
-    /** A backup that is in progress, whoever started it, such as "Job pg-dump-29012345". */
+    /** Returns the name of a backup that is in progress, whoever started it, such as "Job pg-dump-29012345", or empty if none. */
     Optional<String> running();
 
-    /** An unused name for the next backup. */
     String nextName();
 
     /** Starts a backup. Throws Kubernetes' conflict error if one with this name exists. */
     void start(String name);
 
-    /** The backup's kind and name, once it has completed. Throws if it has failed. */
+    /** Returns the backup's kind and name if it has completed, or "not yet" if it is still running. Throws if it has failed. */
     Finding<String> outcome(String name);
 
-    /** The objects to watch for a change in {@link #outcome}. */
+    /** Returns the Kubernetes objects to watch while waiting for a backup to finish. */
     List<Watchable<? extends HasMetadata>> watched();
 }

@@ -6,29 +6,28 @@ import dev.dbops.component.ComponentState;
 import java.util.List;
 
 /**
- * Verifies that a database still has its data. It is called before a plan disrupts a member, as each member returns,
- * and at the end, so it must be fast and read-only. Meanwhile clients write and delete, and the primary may move: none
- * of that counts as a loss.
+ * Verifies that a database still has its data. The check runs before an operation disrupts a member, as each member comes back, and at the
+ * end, so it must be fast and read-only. Clients' writes and deletes, or a change of primary, must not count as data loss.
  */
 public interface DataCheck {
     /**
-     * The current position (such as an LSN or a GTID set) of the primary, and of any other member that {@link #compare}
-     * needs. Empty if it cannot be determined.
+     * Returns the replication position (such as an LSN or a GTID set) of the primary, and of any other member that {@link #compare} needs.
+     * Returns an empty list if the position cannot be determined.
      */
     List<DataPosition> positions(ComponentState state, Component seen);
 
-    /** Compares the responding members with earlier positions. The list is never empty, but its members may be gone. */
+    /** Checks that the members still have the data up to the recorded positions. The list is never empty, but may name deleted pods. */
     Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded);
 
-    /** The result of {@link #compare}. */
+    /** The result of checking whether a database still has the data that it had earlier. */
     sealed interface Comparison {}
 
-    /** The primary has everything that was recorded, and no serving member holds a different database. */
+    /** No data was lost: the primary has reached the recorded position, and no serving member holds a different database. */
     record Intact() implements Comparison {}
 
     /** The database was emptied, rolled back or replaced. The text names the member and what it lacks. */
     record Missing(String what) implements Comparison {}
 
-    /** No answer is possible yet, for example while there is no primary. The caller waits and calls again. */
+    /** The data cannot be checked yet, for example because there is no primary. The caller waits and checks again. */
     record Unknown(String why) implements Comparison {}
 }

@@ -10,13 +10,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of {@link Engine#observe}.
+ * What a database reports about its members' roles and health. {@link Engine#observe} returns it.
  *
  * @param members each member's state, by pod name
- * @param doubts problems with the component as a whole; while there is one, no member is disrupted
+ * @param doubts problems with the component as a whole; dbops disrupts no member unless this list is empty
  * @param limitations what the database cannot safely do as configured, each with its reason
- * @param topology null unless the members show a different topology from the engine's usual one
- * @param opens the server versions that can open the data; null if there is no limit
+ * @param topology how the members replicate, or null if they do so in the engine's usual way
+ * @param opens the server versions that can open the data files, or null if any version can
  */
 public record DatabaseState(
         Map<String, MemberState> members,

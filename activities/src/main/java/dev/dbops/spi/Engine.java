@@ -39,8 +39,8 @@ public interface Engine {
     }
 
     /**
-     * Whether {@link #observe} may fall back to role-blind, for members that replicate in a way the engine does not
-     * know. Under an operator that knows the roles, such an engine only observes, and the operator acts.
+     * Whether this engine reports no roles when it meets a kind of replication that it does not support. If so, and an operator knows the
+     * roles, dbops uses the engine only to read the database's state, and makes changes through the operator.
      */
     default boolean mayFallBack() {
         return false;
@@ -52,23 +52,23 @@ public interface Engine {
     }
 
     /**
-     * Asks each running member for its role, health and lag. Called at every poll, so it must be fast. Reports a member
-     * that does not respond as {@link MemberState#unresponsive}, instead of throwing.
+     * Asks each running member for its role, health and lag. Called at every poll, so it must be fast. Reports a member that does not
+     * respond as {@link MemberState#unresponsive}, instead of throwing.
      */
     DatabaseState observe(ComponentState state);
 
     /**
-     * Gathers the slower facts from which hazards are derived: where each member's data is stored, what blocks writes,
-     * what only the primary has, and what would delay a promotion. Reports data as unsaved if it cannot tell.
+     * Runs the slower safety checks that precede an operation: where each member's data is stored, what blocks writes, which data only the
+     * primary has, and what would delay a promotion. If a member's storage cannot be checked, reports it as not persistent.
      */
     Survey survey(ComponentState state, Component seen);
 
-    /** Why these members must not go down yet, such as for quorum. The caller checks whether one is the primary. */
+    /** Returns the reason to wait before taking these members down, such as loss of quorum, or empty if none. Ignores which is primary. */
     default Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         return Disruption.whyNotDown(seen, going);
     }
 
-    /** Whether the PodDisruptionBudget is an operator's own and sets no limit, which the survey then reports. */
+    /** Whether the operator's PodDisruptionBudget sets no limit on evictions, in which case {@link #survey} must report the limit. */
     default boolean hasEmptyDisruptionBudget(ComponentState state) {
         return false;
     }
@@ -85,27 +85,25 @@ public interface Engine {
         return RestartHooks.NONE;
     }
 
-    /** Empty if PgBouncer cannot be used with this database. */
     default Optional<Poolable> poolable() {
         return Optional.empty();
     }
 
-    /** Empty if the database cannot report how far its data has got. */
+    /** Returns the check for data loss, or empty if the database cannot report its replication position. */
     default Optional<DataCheck> dataCheck() {
         return Optional.empty();
     }
 
-    /** Empty if an image's server version does not matter, or cannot be determined. */
+    /** Returns the check of a new image's server version, or empty if the version does not matter or cannot be determined. */
     default Optional<ImageCheck> imageCheck() {
         return Optional.empty();
     }
 
-    /** Empty if a replica cannot be rebuilt from the primary. */
     default Optional<Rebuilder> rebuilder() {
         return Optional.empty();
     }
 
-    /** Empty if the database cannot check or report its settings. The list of running members may be empty. */
+    /** Returns the code that checks and applies the database's settings, or empty if unsupported. {@code running} may be an empty list. */
     default Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.empty();
     }

@@ -5,16 +5,15 @@ import java.util.List;
 
 /** Recognises one kind of database from a pod template, and creates its {@link Engine}. */
 public interface EngineKind {
-    /** The value of the annotation dbops.dev/engine that selects this engine. */
     String name();
 
     /** Whether the component runs this database. {@code cluster} lists all the components of its cluster. */
     boolean recognises(ComponentSpec component, List<ComponentSpec> cluster);
 
-    /** Also called for a component that was not recognised, if the annotation selects this engine. */
+    /** Creates the engine. If the annotation dbops.dev/engine selects it, this is called even when {@link #recognises} is false. */
     Engine create(ComponentSpec component, List<ComponentSpec> cluster);
 
-    /** Chooses a component's engine. The registry passes one to each platform. */
+    /** Chooses the engine (the database-specific code) for a component. Each {@link Platform} is given a Finder. */
     @FunctionalInterface
     interface Finder {
         Engine recognise(ComponentSpec component, List<ComponentSpec> cluster);

@@ -15,29 +15,28 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster as one activity found it on its {@link Platform}. */
+/** A database cluster's Kubernetes objects, as read during one Temporal activity. */
 public interface ManagedCluster {
     String platform();
 
     List<ManagedComponent> components();
 
-    /** Whether the cluster is running, stopped or in transition. */
     Availability availability();
 
-    /** The operations that the platform never allows on this cluster: a database's first, then its helpers'. */
+    /** Returns the operations that are never allowed on this cluster, listing the database's restrictions before other components'. */
     default List<Restriction> restrictions() {
         return List.of();
     }
 
-    /** Rereads the same objects. Empty if a new search is as cheap, or if they no longer form this cluster. */
+    /** Reads the cluster's objects again. Returns empty if they no longer form this cluster, or if a new lookup would be as cheap. */
     default Optional<ManagedCluster> readAgain() {
         return Optional.empty();
     }
 
-    /** The objects on which Events are recorded. */
+    /** Returns the objects on which dbops records Kubernetes Events for this cluster. */
     List<HasMetadata> resources();
 
-    /** The distinct maintenance windows with which those objects are annotated. */
+    /** Returns the maintenance windows in the annotations of the cluster's objects, without duplicates. */
     default List<String> windows() {
         return resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, Window.ANNOTATION).stream())
@@ -46,7 +45,7 @@ public interface ManagedCluster {
                 .toList();
     }
 
-    /** The hazard codes that those objects' annotations accept for every operation. */
+    /** Returns the hazard codes listed in the cluster's dbops.dev/accept annotation. */
     default List<String> accepted() {
         return resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, HazardCode.ANNOTATION).stream())
@@ -57,7 +56,7 @@ public interface ManagedCluster {
     }
 
     /**
-     * The operator's own backup method, if the cluster's resource or the annotation selects it. Makes no API request.
+     * Returns the operator's own backup method, if the cluster's custom resource or {@code choice} selects it. Makes no API request.
      *
      * @param choice the value of the annotation dbops.dev/backup
      */
@@ -65,18 +64,18 @@ public interface ManagedCluster {
         return Optional.empty();
     }
 
-    /** Extra advice for a cluster that has no backup method, besides naming a CronJob. */
+    /** Returns operator-specific advice to append to the error that says that the cluster has no backup method. */
     default String backupAdvice() {
         return "";
     }
 
-    /** Stops the components. The write that stops each also saves its size, and its record if it has one. */
+    /** Stops the components. Each one's replica count and {@link StopRecord}, if any, are saved in the same API write that stops it. */
     void stop(List<String> components, Map<String, StopRecord> records);
 
-    /** Starts the components that are stopped, at these sizes, and leaves the others alone. */
+    /** Starts each stopped component with the given replica count. Components that are already running are left alone. */
     void start(List<Size> sizes);
 
-    /** Removes what {@link #stop} saved. */
+    /** Removes the replica counts and stop records that {@link #stop} saved on the Kubernetes objects. */
     void forgetStop(List<String> components);
 
     default ManagedComponent component(String name) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and changes one component's desired state, in the way that its {@link Platform} requires. */
+/** Reads and changes one component's desired state: in its StatefulSet or Deployment, or in its operator's custom resource. */
 public interface ManagedComponent {
     String name();
 
@@ -22,28 +22,27 @@ public interface ManagedComponent {
     /** Reads the workload and its pods, with no caching. */
     ComponentState read(Kubernetes kubernetes, ClusterRef cluster);
 
-    /** The objects to watch for a change in {@link #read}. */
+    /** Returns the Kubernetes objects to watch while waiting for the workload or its pods to change. */
     List<Watchable<? extends HasMetadata>> watched();
 
-    /** Why the platform would not keep this replica count, for example because of an autoscaler. */
+    /** Returns the reason that this replica count would not be kept, such as an autoscaler, or empty if it would be. */
     Optional<Obstacle> scalingObstacle(int replicas);
 
-    /** The database versions that the operator offers. */
     default List<String> serviceVersions() {
         return List.of();
     }
 
-    /** Empty if scaling down always removes the last member. */
+    /** Returns the means to remove a specific member by name, or empty if scaling down always removes the last member. */
     default Optional<NamedMembers> namedMembers() {
         return Optional.empty();
     }
 
-    /** Empty if the platform keeps no list of extra Services. */
+    /** Returns the operator's list of extra Services for this component, or empty if there is no such list. */
     default Optional<ServiceStore> services() {
         return Optional.empty();
     }
 
-    /** Why the operator would reject this image or other template value. */
+    /** Returns the reason that the operator would reject this image or other pod template value, or empty if it would accept it. */
     default Optional<Obstacle> templateObstacle(TemplateValue value) {
         return Optional.empty();
     }
@@ -51,22 +50,21 @@ public interface ManagedComponent {
     /** Sets the replica count. Fails unless it is currently {@code from} or {@code to}. */
     void setReplicas(int from, int to);
 
-    /** See {@code WorkloadActivities.changeTemplate}. Fails unless the field is {@code from} or {@code to}. */
+    /** Changes a pod template field, such as the image. Fails unless the field's current value is {@code from} or {@code to}. */
     void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback);
 
-    /** Returns control of rollouts to the controller, after {@link #changeTemplate} paused them. */
+    /** Lets the Kubernetes controller roll out pods again, after {@link #changeTemplate} paused its rollouts. */
     void releaseRollout();
 
-    /** Sets the pod template's restart annotation, which starts a rollout. Null removes it. */
+    /** Sets the pod template's restart annotation, which starts a rollout. A null {@code mark} removes the annotation. */
     void markRestart(@Nullable String mark);
 
-    /** Where the configuration files are kept. */
     SettingsStore settings(ComponentState state);
 
     /** Requests a new size for a volume, whose PVCs are named in {@code claims}. */
     void requestVolumeSize(String volume, List<String> claims, String size);
 
-    /** Adds or removes a named member. A write fails unless the count is {@code from}, or it is already done. */
+    /** Adds or removes a specific member by name. Fails if the replica count is not {@code from}, unless the change is already made. */
     interface NamedMembers {
         MemberNames read();
 
@@ -77,7 +75,7 @@ public interface ManagedComponent {
 
     /** Implemented by a component that is stopped and started on its own, not through the cluster's resource. */
     interface Stoppable {
-        /** The write that stops the component also saves its size, and the record if there is one. */
+        /** Stops the component. Its replica count and {@code record}, if not null, are saved in the same API write. */
         void stop(@Nullable StopRecord record);
 
         void start(int replicas);
@@ -90,7 +88,6 @@ public interface ManagedComponent {
      * approval and without pausing clients.
      */
     interface SwitchesOverOnCordon {
-        /** The pod that the operator considers the primary. */
         String primaryPod();
     }
 }

@@ -6,10 +6,10 @@ import dev.dbops.cluster.Role;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's state, as the database reports it. Each text completes a sentence that starts with the member's name.
+ * One member's role and health, as the database reports them. In messages, each text field is printed after the pod's name.
  *
- * @param detail what is wrong with the member, if anything
- * @param ineligible why it must not be promoted, if so
+ * @param detail what is wrong with the member, such as "is still recovering", or null if nothing is
+ * @param ineligible the reason that the member must not be promoted, or null if it may be
  */
 public record MemberState(
         Role role,
@@ -20,34 +20,31 @@ public record MemberState(
         boolean cannotStart,
         boolean explainsUnreadiness,
         boolean outdated) {
-    /** Healthy, with no lag to report. */
     public static MemberState healthy(Role role) {
         return of(role, Health.HEALTHY, null, null);
     }
 
-    /** A replica that is replicating from the primary, with this lag. */
     public static MemberState following(Lag lag) {
         return lag.caughtUp()
                 ? of(Role.REPLICA, Health.HEALTHY, lag, null)
                 : of(Role.REPLICA, Health.LAGGING, lag, "lags by " + lag);
     }
 
-    /** A replica that is replicating but has not caught up, whatever its measured lag. */
+    /** Returns the state of a replica that is replicating but has not caught up, even if its measured lag is small. */
     public static MemberState behind(String detail) {
         return of(Role.REPLICA, Health.LAGGING, null, detail);
     }
 
-    /** Running, but not working properly, such as a replica that is not replicating. */
+    /** Returns the state of a member that is running but not working properly, such as a replica that is not replicating. */
     public static MemberState unhealthy(Role role, String detail) {
         return of(role, Health.AILING, null, detail);
     }
 
-    /** Known not to be running. */
     public static MemberState down(String detail) {
         return of(Role.UNKNOWN, Health.DOWN, null, detail);
     }
 
-    /** Does not respond. Unlike a member that is down, it may still be taking writes. */
+    /** Returns the state of a member that does not respond. Unlike a member that is down, it may still be taking writes. */
     public static MemberState unresponsive(String detail) {
         return of(Role.UNKNOWN, Health.UNKNOWN, null, detail);
     }
@@ -56,12 +53,12 @@ public record MemberState(
         return new MemberState(role, health, lag, detail, reason, cannotStart, explainsUnreadiness, outdated);
     }
 
-    /** Marks a member that is unlikely to recover by itself, so that waits end early. */
+    /** Marks the member as unlikely to recover by itself, so that dbops stops waiting for it before the timeout. */
     public MemberState unableToStart() {
         return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness, outdated);
     }
 
-    /** Marks a working member whose readiness probe fails for a cluster-wide reason. */
+    /** Marks the member as working although its readiness probe fails, which happens for cluster-wide causes such as an etcd alarm. */
     public MemberState ignoringReadinessProbe() {
         return new MemberState(role, health, lag, detail, ineligible, cannotStart, true, outdated);
     }

@@ -8,11 +8,11 @@ import java.util.Optional;
 public interface Poolable {
     Poolable PLAIN = new Poolable() {};
 
-    /** Why PgBouncer's clients may see errors after a switchover despite the pause, and what to do about it. */
+    /** Returns a warning, with advice, if clients may see errors after a switchover even though PgBouncer is paused for it. */
     default Optional<String> poolerCaveat(ComponentState state, Pod primary) {
         return Optional.empty();
     }
 
-    /** Runs a checkpoint before the pause, to shorten the primary's shutdown. Best effort: it need not succeed. */
+    /** Runs a checkpoint before PgBouncer is paused, so that the primary shuts down faster. Best effort: the checkpoint may fail. */
     default void checkpoint(ComponentState state, Pod primary) {}
 }

@@ -9,35 +9,35 @@ import java.util.Optional;
 
 /** Performs a switchover: moves the primary role to a replica. */
 public interface Promoter {
-    /** For a component that has no primary, or whose primary dbops cannot identify. */
+    /** A promoter that always fails, for a component that has no primary or whose primary dbops cannot identify. */
     Promoter NONE = (state, handover, key, limit) -> {
         throw new PermanentFailure(state.component() + " has no primary that dbops can move");
     };
 
-    /** Why a switchover is never possible, however healthy the members are. */
+    /** Returns the reason that a switchover is never possible, however healthy the members are, or empty if it is possible. */
     default Optional<Obstacle> handoverObstacle() {
         return Optional.empty();
     }
 
     /**
-     * Starts the switchover. The caller has just seen the candidate caught up, and afterwards checks the result with
-     * {@link Engine#observe}, so returning does not imply success. Throws a permanent failure if it is certain to fail.
+     * Starts the switchover. Returning does not imply success: the caller checks the result with {@link Engine#observe}. The caller has just
+     * checked that the candidate is caught up. Throws a PermanentFailure if a retry cannot help.
      *
      * @param key an idempotency key, the same for every attempt at this switchover
      */
     void handOver(ComponentState state, Handover handover, String key, Duration limit);
 
-    /** Whether the primary can currently step down only by leaving replication until its pod is replaced. */
+    /** Whether the primary can step down only by leaving replication until its pod is replaced, as MySQL's must during an upgrade. */
     default boolean leavesWhenHandingOver(ComponentState state) {
         return false;
     }
 
-    /** Whether the database's usual switchover loses writes, so that an operator's script must not be used for it. */
+    /** Whether dbops must run the switchover itself instead of asking the operator, because the database's usual method loses writes. */
     default boolean needsOwnHandover() {
         return false;
     }
 
-    /** Whether the key makes a repeated call safe during a switchover. If not, a retry first waits for the result. */
+    /** Whether {@link #handOver} is safe to call again with the same key. If not, a retry first waits for the first call's outcome. */
     default boolean handsOverOncePerKey() {
         return false;
     }

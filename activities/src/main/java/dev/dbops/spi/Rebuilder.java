@@ -11,25 +11,25 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Rebuilds a replica from a fresh copy of the primary's data. The caller guarantees that the member is not the primary,
- * that a good copy and a quorum remain, and that {@link #discard} is not called again once it has returned.
+ * Rebuilds a replica from a fresh copy of the primary's data. The caller guarantees that the member is not the primary, that a good copy and
+ * a quorum remain, and that {@link #discard} is not called again once it has returned.
  */
 public interface Rebuilder {
-    /** How the data is copied, such as "the clone plugin", for the name of the plan's step. Follows "by". */
+    /** Returns the name of the copy method, such as "the clone plugin", which the plan shows after the word "by". */
     String means();
 
-    /** Why this member cannot be rebuilt. Changes nothing. */
+    /** Returns the reason that the replica cannot be rebuilt, or empty if it can. Changes nothing. */
     Optional<Obstacle> obstacle(Replica replica);
 
     /**
-     * Deletes the member's data, or starts a copy over it. Either way, the member must no longer appear healthy. It may
-     * end by starting the {@link Replica#debugContainer}, which the caller then waits for.
+     * Deletes the replica's data, or starts overwriting it with a copy. Afterwards, the replica must no longer appear healthy. If this
+     * method starts the {@link Replica#debugContainer}, the caller waits for that container to finish.
      */
     void discard(Replica replica);
 
     /**
-     * Whether to replace the pod even if its database is running. A pod whose database is not running is always
-     * replaced, to skip the kubelet's back-off.
+     * Whether a rebuild must replace the replica's pod even if its database is running. A pod whose database is not running is always
+     * replaced, to skip the kubelet's restart back-off.
      */
     default boolean needsNewPod() {
         return false;
@@ -41,9 +41,9 @@ public interface Rebuilder {
      */
     Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member);
 
-    /** The progress of a copy. Completes a sentence that starts with the member's name. */
+    /** The progress of a replica's rebuild, as text to print after the pod's name, such as "has copied 10 MiB". */
     record CopyProgress(String text) {
-        /** The total is 0 or less where it is unknown. */
+        /** Describes progress in MiB. Pass 0 or less as {@code total} if the total size is unknown. */
         public static CopyProgress ofBytes(long bytes, long total) {
             return new CopyProgress("has copied " + (bytes >> 20) + " MiB"
                     + (total > 0 ? " of " + (total >> 20) + " (" + Math.min(100, 100 * bytes / total) + "%)" : ""));
@@ -65,12 +65,12 @@ public interface Rebuilder {
             return Pods.name(pod);
         }
 
-        /** Whether the database container is running, and the pod is not marked as hung. */
+        /** Whether the database container is running, and the pod has not been marked as hung with an annotation. */
         public boolean reachable() {
             return Pods.running(pod, seen.database().container()) && !Pods.markedHung(pod);
         }
 
-        /** Derives this member's path or address from the primary's, since a broken member cannot be asked. */
+        /** Replaces the primary's pod name with the replica's in a path or URL, because a broken replica cannot report its own values. */
         public String ownFormOf(String primaryValue) {
             return primaryValue.replaceAll(
                     "(?<![A-Za-z0-9])" + Pattern.quote(Pods.name(primary)) + "(?![A-Za-z0-9])",

@@ -12,22 +12,22 @@ import java.util.Optional;
 public interface RestartHooks {
     RestartHooks NONE = new RestartHooks() {};
 
-    /** Called just before all members, or the only one, are stopped. Best effort: a stop must work from any state. */
+    /** Called just before the last running members are stopped. Best effort, because a stop must work even on a broken database. */
     default void beforeStopping(ComponentState state) {}
 
-    /** What starting the component would lose, given its stop record and the currently stored settings. */
+    /** Returns the risks of starting the stopped component, by comparing what was recorded at its stop with its current settings. */
     default List<Hazard> startHazards(ComponentState state, StopRecord stop) {
         return List.of();
     }
 
-    /** Whether the stopped members will need {@link #rejoin} to bootstrap their group at the next start. */
+    /** Whether {@link #rejoin} must bootstrap replication when the stopped members next start, as for MySQL Group Replication. */
     default boolean needsBootstrap(ComponentState state) {
         return false;
     }
 
     /**
-     * Called at every poll while these members are awaited, to join those that do not rejoin replication by themselves.
-     * Returns what it is waiting for before it can act, if anything.
+     * Makes restarted members rejoin replication if they do not do so by themselves. Called at every poll while dbops waits for them.
+     * Returns the reason that they cannot be joined yet, or empty if there is none.
      */
     default Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         return Optional.empty();
@@ -36,7 +36,7 @@ public interface RestartHooks {
     /** Called while these new pods are Ready but not yet healthy, to prompt a database that is slow to notice them. */
     default void speedUpRejoin(ComponentState state, List<String> members) {}
 
-    /** Makes the database forget the old pods. Called once the new ones are healthy, until it returns empty. */
+    /** Makes the database forget the replaced pods. Called once the new pods are healthy, and repeated until it returns empty. */
     default Optional<Pending> afterReplacing(ComponentState state) {
         return Optional.empty();
     }

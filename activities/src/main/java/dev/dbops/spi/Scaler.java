@@ -9,7 +9,7 @@ import java.util.Optional;
 public interface Scaler {
     Scaler NONE = new Scaler() {};
 
-    /** Why the database cannot run with this many members. */
+    /** Returns the reason that the database cannot run with this many members, or empty if it can. */
     default Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         return Optional.empty();
     }
@@ -17,12 +17,12 @@ public interface Scaler {
     /** Adds or removes a member in the database's own membership list, before the replica count changes. */
     default void beforeScaling(ComponentState state, int from, int to) {}
 
-    /** Whether the members beyond this count have already left the database's membership, though their pods remain. */
+    /** Whether the members that a scale-in to {@code replicas} would delete have already left the database's membership list. */
     default boolean removalBegun(ComponentState state, int replicas) {
         return false;
     }
 
-    /** Called once the pods match the replica count, and again until it returns empty. */
+    /** Finishes scaling, such as by promoting a new member. Called once the pods match the replica count, and repeated until it returns empty. */
     default Optional<Pending> afterScaling(ComponentState state) {
         return Optional.empty();
     }

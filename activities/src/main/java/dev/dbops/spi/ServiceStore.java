@@ -10,28 +10,28 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The list from which an operator creates a component's extra Services. Entries are text in its own format. */
+/** The list in an operator's custom resource from which it creates a component's extra Services. Each entry is passed as text. */
 public interface ServiceStore {
-    /** The prefix that turns an entry's name into its Service's name. */
+    /** Returns the prefix that the operator adds to a list entry's name to form the name of its Service. */
     String prefix();
 
-    /** Reads the entries, by name, with no caching. Equal entries must have identical text. */
+    /** Reads the operator's list of Services, by name, with no caching. Equal entries must have identical text. */
     Map<String, String> entries();
 
-    /** Whether the entry is the expected one, ignoring defaults that the operator fills in. Null means no entry. */
+    /** Whether two entries of the operator's Service list match, ignoring defaults that the operator fills in. Null means no entry. */
     default boolean holds(@Nullable String present, @Nullable String expected) {
         return Objects.equals(present, expected);
     }
 
-    /** Returns the entry with the wanted fields applied. Refuses a Service that the operator could not create. */
+    /** Returns the Service's list entry with the wanted fields applied. Throws a Refusal if the operator could not create the Service. */
     String draft(Exposure wanted, @Nullable String present);
 
-    /** Applies all the edits in one write. Fails unless each entry has either its old or its new value. */
+    /** Applies all the edits to the operator's Service list in one write. Fails if an entry has neither its old nor its new value. */
     void write(List<Change.Services.Edit> edits);
 
-    /** The Service that the entry describes: its type, and any annotations, selector and ports. */
+    /** Returns the Service that the operator should create from this list entry: its type, and any annotations, selector and ports. */
     Service expected(String entry);
 
-    /** What the operator has still to do about the list, if anything. */
+    /** Returns what the operator has not yet done to apply its list of Services, or empty if it has finished. */
     Optional<Pending> pending();
 }

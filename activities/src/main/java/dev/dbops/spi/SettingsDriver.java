@@ -24,28 +24,28 @@ public interface SettingsDriver {
     /** Which file a running database loaded its settings from. */
     enum Source {
         THIS_FILE,
-        /** A copy, which {@link #reload} keeps up to date. */
+        /** The database loaded a copy of the mounted file, and {@link #reload} keeps that copy up to date. */
         KEPT_COPY,
         ANOTHER,
         UNKNOWN
     }
 
-    /** The file's syntax, if it is one of the database's own configuration files. */
+    /** Returns the syntax of the file with this name, or empty if it is not one of the database's own configuration files. */
     Optional<Syntax> recognise(String fileName);
 
-    /** The settings that the database stores itself, outside any mounted file, if it has such a store. */
+    /** Returns the settings that the database stores itself, such as Patroni's dynamic configuration, or empty if it stores none. */
     default Optional<DatabaseStore> databaseStore() {
         return Optional.empty();
     }
 
-    /** Whether the member loaded the file at this path, and not a copy of it. */
+    /** Returns whether the member loaded its settings from the file at this path, from a copy of it, or from another file. */
     default Source source(PodExec member, String path) {
         return Source.UNKNOWN;
     }
 
     /**
-     * Refuses names and values that the database would reject. Returns the edits, each with its effect (reload or
-     * restart) and its real location: one that belongs in the {@link DatabaseStore} has no file.
+     * Throws a Refusal for setting names and values that the database would reject. Otherwise returns the edits, each marked as needing a
+     * reload or a restart. An edit that belongs in the {@link DatabaseStore} is returned with a null file.
      */
     List<SettingDiff> examine(PodExec member, List<SettingDiff> edits);
 
@@ -58,12 +58,12 @@ public interface SettingsDriver {
      */
     default void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {}
 
-    /** The harm that these edits would do, such as blocks-writes. */
+    /** Returns the hazards of applying these setting changes, such as blocks-writes for a setting that makes the database read-only. */
     default List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
         return List.of();
     }
 
-    /** The setting's enum values. Only these, numbers and booleans are shown to users; other values are masked. */
+    /** Returns the setting's valid enum values. Messages show only enum values, numbers and booleans, and mask any other value. */
     default List<String> choices(String key) {
         return List.of();
     }
@@ -88,7 +88,6 @@ public interface SettingsDriver {
     /** Applies the edits to a running member, and reads them back. */
     List<ReadBack> reload(PodExec member, List<SettingDiff> edits);
 
-    /** Reads the member's current values: one result per edit. */
     List<ReadBack> read(PodExec member, List<SettingDiff> edits);
 
     /** Whether {@link #read} can tell if this edit is in effect. */
@@ -96,24 +95,23 @@ public interface SettingsDriver {
         return true;
     }
 
-    /** Restarts the database in its pod and in its current role, if a setting is pending a restart. */
+    /** Restarts the database process without replacing its pod or changing its role, if a changed setting needs a restart. */
     default void restartInPlace(PodExec member) {
         throw new UnsupportedOperationException("a driver that reports RESTART_PRIMARY_FIRST must implement this");
     }
 
-    /** How {@link #read} verifies the settings, for the final message. Completes "every member ...". */
+    /** Returns how the settings were verified, as a phrase that follows "every member" in a message, such as "reads the new values back". */
     String evidence();
 
     /** Cluster-wide settings that the database stores itself, such as Patroni's dynamic configuration. */
     interface DatabaseStore {
         String name();
 
-        /** The syntax of the keys and values. */
         Syntax syntax();
 
         Map<String, String> read(PodExec member);
 
-        /** A command that shows the user the stored settings. By default, it shows the cluster's resource. */
+        /** Returns a command with which the user can view the stored settings. The default is kubectl get of the cluster's resource. */
         default String showCommand(PodExec member) {
             HasMetadata resource = member.state().resource();
             return "kubectl get -n " + member.state().namespace() + " "
@@ -122,12 +120,11 @@ public interface SettingsDriver {
                     + resource.getMetadata().getName() + " -o yaml";
         }
 
-        /** What the next deploy does to a change made here. Completes "its next deploy ...". */
+        /** Returns a warning that follows "its next deploy" in a message, such as "will revert this change". */
         default String atNextDeploy() {
             return "will revert this change, or fail on a conflict, if the source sets it in " + name();
         }
 
-        /** Stores the {@code after} of every edit in one write. */
         void write(PodExec member, List<SettingDiff> edits);
     }
 }

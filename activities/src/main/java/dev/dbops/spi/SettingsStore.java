@@ -12,47 +12,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads and writes one component's configuration files, wherever its platform keeps them. */
+/** Reads and writes one component's configuration files, whether they are in ConfigMaps, Secrets or an operator's resources. */
 public interface SettingsStore {
     List<MountedFile> files();
 
-    /** The file's currently stored text. */
     String read(FileRef file);
 
-    /** Who other than dbops last changed the file. */
+    /** Returns the name of the last writer of the file other than dbops, for use in messages. */
     default String lastWriter(FileRef file) {
         return "someone else";
     }
 
-    /** Refuses files that must not be changed, and returns warnings about changing the others. */
+    /** Throws a Refusal if any of the files must not be changed. Otherwise returns any warnings about changing them. */
     List<String> requireWritable(Collection<FileRef> files);
 
     /**
-     * Stores each file's {@code after}, provided that it still equals its {@code before}. Otherwise throws a transient
-     * error, and the caller reads the file again.
+     * Stores each file's new text, provided that the stored text still equals the diff's {@code before}. Otherwise throws a transient error,
+     * so that the caller reads the file again.
      */
     void write(List<FileDiff> versions);
 
-    /** Returns the files to their previous field managers. Called after every write, even one that a retry skipped. */
+    /** Hands the files back to their previous server-side apply field managers. Called even if a retry found the files already written. */
     default void giveBack(Collection<FileRef> files) {}
 
-    /** The tool that deploys the file, such as Helm or Argo CD. */
     default Optional<Deployer> deployer(FileRef file) {
         return Optional.empty();
     }
 
-    /** The file that these settings belong in, if the platform knows. */
+    /** Returns the configuration file that these settings belong in, or empty if that is not known. */
     default Optional<FileRef> fileFor(List<String> keys) {
         return Optional.empty();
     }
 
-    /** The format that the platform declares for a file. */
     default Optional<Syntax> syntax(FileRef file) {
         return Optional.empty();
     }
 
     /**
-     * Refuses a change that the operator would ignore, and adds the {@link Rendering} that {@link #write} will need.
+     * Adds the {@link Rendering} that {@link #write} needs to a file change. Throws a Refusal if the operator would ignore the change.
      *
      * @param changed the keys whose values change
      * @param parameters the keys and values as the user gave them; empty unless the request only sets values
@@ -66,7 +63,7 @@ public interface SettingsStore {
         return false;
     }
 
-    /** What the operator has still to do about these files, if anything. Throws a permanent failure if it has given up. */
+    /** Returns what the operator has not yet done to apply these files, or empty if it has finished. Throws if the operator has given up. */
     default Optional<Pending> unfinished(Collection<FileRef> files) {
         return Optional.empty();
     }

@@ -9,15 +9,15 @@ import java.util.Optional;
 
 /** Read-only checks, member by member, for a known database whose replication dbops does not operate. */
 public interface UnmanagedServer extends DataCheck {
-    /** For each member whose data may not survive its pod, the reason. See {@link dev.dbops.cluster.Survey#unsaved}. */
+    /** Returns the members whose data may be lost if their pod is deleted, each with the reason. */
     Map<String, String> unsaved(ComponentState state);
 
-    /** What would go wrong when a member starts again. */
+    /** Returns the hazards that apply to individual members, such as a setting that would lose data at the next restart. */
     default List<Survey.MemberHazard> memberHazards(ComponentState state) {
         return List.of();
     }
 
-    /** The server versions that can open the data, if the database reports that. */
+    /** Returns the server versions that can open the data files, or empty if the database does not report its version. */
     default Optional<Versions> opens(ComponentState state) {
         return Optional.empty();
     }

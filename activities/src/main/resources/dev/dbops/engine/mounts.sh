@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Prints, with tabs between fields: each argument with its symbolic links resolved; the variables whose value is a directory;
+# Prints tab-separated lines: each path argument with its symbolic links resolved; the variables whose value is a directory;
 # and for each writable mount, its mount point, its root in its file system, and whether it is empty.
 for path; do
   real=$(cd -P "$path" 2>/dev/null && pwd -P) && printf 'path\t%s\t%s\n' "$path" "$real"

@@ -17,11 +17,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Builds etcdctl's command line from the pod spec alone, for an image without a shell (the official one since 3.5.7). */
+/** Builds etcdctl's command line from the pod spec alone, for images without a shell, such as the official etcd image since 3.5.7. */
 record BareEtcdctl(Pod pod, Container container) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\((\\w+)\\)");
 
-    /** The value of an etcd flag or of its variable, with references unexpanded. */
+    /** Returns the value of an etcd flag, or of the matching ETCD_* variable, from the container's spec. $(NAME) is not expanded. */
     static Optional<String> setting(Container container, String flag) {
         return Containers.flag(container, "--" + flag).or(() -> Containers.env(container, variable("ETCD", flag)));
     }
@@ -40,7 +40,7 @@ record BareEtcdctl(Pod pod, Container container) {
         }
         List<String> command = new ArrayList<>(List.of("etcdctl"));
         flags.forEach((flag, value) -> {
-            // etcdctl refuses a flag that a variable also gives.
+            // etcdctl rejects a flag if the matching ETCDCTL_* variable is also set.
             if (container.getEnv().stream().noneMatch(env -> env.getName().equals(variable("ETCDCTL", flag)))) {
                 value.ifPresent(text -> command.add("--" + flag + "=" + text));
             }
@@ -49,7 +49,7 @@ record BareEtcdctl(Pod pod, Container container) {
         return command;
     }
 
-    /** ETCDCTL_ENDPOINTS cannot be overridden, and another member's response would be mistaken for this one's. */
+    /** Fails if ETCDCTL_ENDPOINTS points to another server, whose reply would be mistaken for this pod's. A flag cannot override it. */
     private void requireAimedAtThisMember() {
         String own =
                 "localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?]|" + Pattern.quote(Pods.name(pod)) + "(\\.[^,:]*)?"

@@ -39,7 +39,6 @@ import java.util.Optional;
 public final class Etcd implements Engine, Promoter, Scaler {
     private static final String NAME = "etcd";
 
-    /** Recognises etcd by its command, its variables or its image. */
     public static final EngineKind KIND = new ContainerEngineKind(
             NAME,
             Etcd::new,
@@ -92,7 +91,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
         return new Identity(NAME, Topology.QUORUM, container.getName());
     }
 
-    /** Settings are read from the etcd process in /proc, which needs a shell. */
+    /** Returns no driver if the image has no shell, because dbops needs one to read etcd's settings from /proc. */
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return running.stream().limit(1).allMatch(PodExec::hasShell)
@@ -145,7 +144,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
         }
     }
 
-    /** Only the leader accepts move-leader, so a repeated request cannot move it again. */
+    /** Only the etcd leader accepts move-leader, so repeating the request on the old leader has no effect. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -210,7 +209,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
         return new EtcdView(members, memberList, state.expected());
     }
 
-    /** With a subcommand such as grpc-proxy, the etcd binary is not a member. */
+    /** Whether the command starts an etcd member, as opposed to a subcommand such as "etcd grpc-proxy". */
     private static boolean isMember(Invocation call) {
         return call.starts("etcd") && call.arguments().stream().limit(1).noneMatch(word -> word.matches("[a-z].*"));
     }

@@ -14,11 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Compares the cluster ID, the revision and the Raft term. A cluster that is bootstrapped again from the same flags gets the
- * same ID, and may soon pass the recorded revision, so a digest of the keys at that revision is compared too.
+ * Detects data loss in etcd by comparing the cluster ID, the revision and the Raft term with earlier values. A cluster that is bootstrapped
+ * again from the same flags gets the same ID, and may soon pass the recorded revision, so a hash of the keys is compared too.
  */
 record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
-    /** Long enough to tell two stores apart, and too short to reveal anything about a key. */
+    /** The hash is cut to this length: long enough to tell two etcd databases apart, but too short to reveal anything about a key. */
     private static final int DIGEST_LENGTH = 6;
 
     @Override
@@ -31,7 +31,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
                 : List.of(position(leader, digest(state, leader.pod(), leader.revision())));
     }
 
-    /** Reads the digest first: that read is linearizable, so a new leader has applied all commits before it reports its status. */
+    /** Reads the keys before the statuses, because that linearizable read makes a new leader apply all committed entries first. */
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         DataPosition then = recorded.get(0);
@@ -39,7 +39,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
                 .map(pod -> digest(state, pod, number(then, "revision")))
                 .orElse("");
         Comparison first = compare(then, statuses(state, seen), digest);
-        // A status is not atomic, so a member that is catching up can briefly report inconsistent values. Check twice.
+        // Confirm a loss with a second check: a member that is catching up can briefly report an inconsistent status.
         return first instanceof Missing ? compare(then, statuses(state, seen), digest) : first;
     }
 
@@ -58,7 +58,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
         return new DataPosition(leader.name(), leader.clusterId(), values);
     }
 
-    /** @param digest of the store as it was at the recorded revision; empty where that cannot be read */
+    /** @param digest a hash of etcd's keys at the recorded revision, or an empty string if they cannot be read */
     static Comparison compare(DataPosition then, List<Status> members, String digest) {
         List<Status> answering =
                 members.stream().filter(member -> member.error() == null).toList();
@@ -90,7 +90,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
         return current && member.revision() < revision ? Optional.of(why) : Optional.empty();
     }
 
-    /** Raft terms only increase, and each term has one leader. */
+    /** Detects that etcd was recreated or rolled back: its Raft term went down, the same term has a different leader, or its keys differ. */
     private static Optional<String> bootstrappedAgain(DataPosition then, Status leader, String digest) {
         String recorded = then.values().getOrDefault("digest", "");
         long term = number(then, "term");
@@ -102,7 +102,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
         return other ? Optional.of(why) : Optional.empty();
     }
 
-    /** A digest of the key count and the first key. Empty if the revision is compacted, or the user may not read. */
+    /** Returns a hash of the key count and the first key at a revision, or "" if that revision is compacted or cannot be read. */
     private String digest(ComponentState state, Pod pod, long revision) {
         String[] get = {"get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision};
         JsonNode range = Probes.ifResponds(() -> etcdctl.json(state, pod, get)).orElse(null);

@@ -13,14 +13,14 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The settings that etcd would start with in a member's next pod, from the current template, ConfigMaps and Secrets. */
+/** The settings that etcd would start with if its pod were recreated from the current template, ConfigMaps and Secrets. */
 record EtcdNextStart(NextPod next, StartScript script) {
 
     EtcdNextStart(NextPod next, String container) {
         this(next, new StartScript(next, next.container(container)));
     }
 
-    /** @param directory the data-dir that the running etcd was started with */
+    /** Returns a data-loss hazard if a recreated pod's data-dir would not be {@code directory}, which the running etcd uses. */
     Optional<Hazard> movedFrom(Pod pod, String directory) {
         return setting("data-dir")
                 .filter(path -> path.startsWith("/") && directory.startsWith("/"))
@@ -33,7 +33,9 @@ record EtcdNextStart(NextPod next, StartScript script) {
     Optional<Hazard> forcesNewCluster(int members) {
         boolean forces = setting("force-new-cluster").orElse("").matches("(?i)true|t|1") && members > 1;
         String why = "each member would start with force-new-cluster, leave the cluster and take writes on its own";
-        return forces ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove that setting first")) : Optional.empty();
+        return forces
+                ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove force-new-cluster from etcd's settings first"))
+                : Optional.empty();
     }
 
     Optional<Hazard> overQuota(long size) {
@@ -43,11 +45,12 @@ record EtcdNextStart(NextPod next, StartScript script) {
     static Optional<Hazard> overQuota(String quota, long size) {
         String why = "etcd would start with quota-backend-bytes " + quota + ", but its database has " + size + " bytes";
         return quota.matches("[1-9]\\d{0,17}") && Long.parseLong(quota) < size
-                ? Optional.of(HazardCode.BLOCKS_WRITES.of(why, "raise the quota, or compact and defragment first"))
+                ? Optional.of(HazardCode.BLOCKS_WRITES.of(
+                        why, "raise quota-backend-bytes, or first run etcdctl compact and etcdctl defrag"))
                 : Optional.empty();
     }
 
-    /** With a configuration file, etcd ignores its flags and variables. */
+    /** Returns the value that a setting would have at etcd's next start. If etcd has a config file, it ignores flags and variables. */
     Optional<String> setting(String flag) {
         Optional<String> file = given("config-file");
         if (file.isEmpty()) {
@@ -58,7 +61,7 @@ record EtcdNextStart(NextPod next, StartScript script) {
         return line.find() ? Optional.of(line.group(1)) : Optional.empty();
     }
 
-    /** A flag counts only if every invocation of etcd has it, because a script may have a separate one for recovery. */
+    /** Returns a flag's or ETCD_* variable's value. A flag must be on every etcd command in the scripts, since one may be for recovery only. */
     private Optional<String> given(String flag) {
         Set<Optional<String>> written = new HashSet<>();
         script.starts("etcd").forEach(call -> written.add(valueOf(flag, call.arguments())));

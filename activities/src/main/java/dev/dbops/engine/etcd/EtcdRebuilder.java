@@ -24,8 +24,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Rebuilds a member by removing it and adding it again as a learner. Most templates can only bootstrap a new cluster, but etcd
- * ignores those flags once it has a WAL. So the member is given a new WAL that records the cluster it has joined.
+ * Rebuilds an etcd member by removing it and adding it again as a learner. Most pod templates only have flags to bootstrap a new cluster,
+ * but etcd ignores those flags once it has a WAL. So dbops gives the member a new WAL that records the existing cluster.
  */
 record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentState, EtcdView> views)
         implements Rebuilder {
@@ -84,7 +84,7 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
         debugContainer.start(REJOIN, arguments);
     }
 
-    /** A removed member's process may keep running, with its old files open. */
+    /** The pod must be replaced, because a removed member's etcd process may keep running with its old files open. */
     @Override
     public boolean needsNewPod() {
         return true;
@@ -110,13 +110,14 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
                         new CopyProgress("has applied " + own.applied() + " of " + total + " entries, as a learner"));
     }
 
-    /** While another member is down, etcd would accept the removal and then refuse to add the member again. */
+    /** Blocks the rebuild while another member is down, because etcd would accept "member remove" and then refuse "member add". */
     private static Optional<Obstacle> absentVoter(Replica replica, EtcdView view) {
         return replica.seen().members().stream()
                 .filter(other -> !other.replicating() && !other.name().equals(replica.name()))
                 .flatMap(other -> view.findListed(other.name()).stream()
                         .map(listed -> "etcd cannot add a member while another is down, and " + other.condition()
-                                + "; if that one needs a rebuild too, first run etcdctl member remove " + listed.id()))
+                                + "; if that member needs a rebuild too, first run etcdctl member remove "
+                                + listed.id()))
                 .findFirst()
                 .map(Obstacle::new);
     }
@@ -127,14 +128,16 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
             return Obstacle.of(
                     "its data is not on a persistent volume, and its template cannot join a running cluster");
         } else if (url.isEmpty()) {
-            return Obstacle.of("the peer URLs do not contain the pod names, so dbops cannot derive this member's");
+            return Obstacle.of(
+                    "etcd's peer URLs do not contain the pod names, so dbops cannot work out the peer URL with which to add this member again");
         }
         return url.get().startsWith("https:") && peerSecurity(replica).isEmpty()
-                ? Obstacle.of("its peer URL uses TLS, but the leader's flags and variables name no peer certificate")
+                ? Obstacle.of(
+                        "its peer URL uses TLS, but dbops found no peer certificate (such as --peer-cert-file) in the etcd leader's flags or variables")
                 : Optional.empty();
     }
 
-    /** The member's peer URL, if it uses the pod's name. An IP address would change with the next pod. */
+    /** Returns the member's peer URL, or empty unless the URL uses the pod's name, because an IP address changes when the pod is replaced. */
     private static Optional<String> peerUrl(Replica replica, EtcdView view) {
         return view.findListed(replica.name())
                 .or(() -> view.findListed(Pods.name(replica.primary())))

@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 
 /** Configures etcd through a file of environment variables. etcd cannot report its settings, so they are read from /proc. */
 final class EtcdSettings implements SettingsDriver {
-    /** Prints only the variables and flags that are named, since the rest may hold credentials. */
+    /** A script that prints the requested variables and flags of the etcd process. The others are left out, as they may hold credentials. */
     private static final String PROCESS = """
             for p in /proc/[0-9]*; do
               read -r comm 2>/dev/null <$p/comm && [ "$comm" = etcd ] || continue
@@ -48,14 +48,14 @@ final class EtcdSettings implements SettingsDriver {
     private static final String DEFAULT_QUOTA = String.valueOf(2L << 30);
     private static final String TRIAL = Scripts.read(EtcdSettings.class, "trial.sh");
 
-    /** Left out of the trial start, because they would make it open a file, a port or a connection. */
+    /** The variables to omit when etcd is started only to validate settings, because they make it open a file, a port or a connection. */
     private static final Pattern NOT_TRIED = Pattern.compile(
             "ETCD_(NAME|INITIAL_.*|DISCOVERY.*|PROXY.*|FORCE_NEW_CLUSTER|AUTH_TOKEN|.*(_DIR|_URLS|_FILE|_TLS|CERT_AUTH|_OUTPUTS?|ROTATION.*|TRACING.*))");
 
     private static final Pattern REJECTION = Pattern.compile(
             ".*(verify(ing)? flags|invalid value|error parsing CompactionRetention|unsupported compaction mode|(unknown|unrecognized) (auto-compaction-mode|level|logger)).*");
 
-    /** etcd validates these against each other, and one of them may come from a flag. */
+    /** etcd validates these two settings against each other, so both are needed for validation even if one comes from a flag. */
     private static final List<String> TIMING = List.of("ETCD_HEARTBEAT_INTERVAL", "ETCD_ELECTION_TIMEOUT");
 
     private static final Map<String, List<String>> CHOICES = Map.of(
@@ -120,7 +120,7 @@ final class EtcdSettings implements SettingsDriver {
                 .toList();
     }
 
-    /** Deleting a key that does not exist goes through Raft like any write, but creates no revision. */
+    /** Tests a write by deleting a key that does not exist, which goes through Raft like any write but creates no revision. */
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
         PodShell.Result result =
@@ -148,12 +148,14 @@ final class EtcdSettings implements SettingsDriver {
         List<String> process = process(member, edits);
         for (SettingDiff edit : edits) {
             if (IMMUTABLE.contains(edit.key())) {
-                throw new Refusal(edit.key() + " is immutable: a member would lose its identity or its data");
+                throw new Refusal(
+                        edit.key() + " is immutable: if it changed, a member would lose its identity or its data");
             }
             if (edit.after() == null) {
                 continue;
             }
-            // etcd ignores unknown variables, and images define their own, so only a near match is treated as a typo.
+            // etcd ignores unknown variables, and images define their own, so reject only a name that looks like a
+            // typo.
             Optional<String> meant =
                     known.contains(edit.key()) ? Optional.empty() : Spelling.nearest(edit.key(), known, 2);
             if (meant.isPresent()) {
@@ -161,7 +163,7 @@ final class EtcdSettings implements SettingsDriver {
             }
             if (value(process, "--" + flag(edit.key())).isPresent() && edit.before() == null) {
                 throw new Refusal("etcd is started with --" + flag(edit.key()) + ", and will not start with "
-                        + edit.key() + " as well; change the argument in the pod template");
+                        + edit.key() + " as well; change that flag in the pod template instead");
             }
         }
         return edits.stream().map(edit -> edit.with(Effect.RESTART, null)).toList();
@@ -178,7 +180,7 @@ final class EtcdSettings implements SettingsDriver {
         List<ReadBack> results = new ArrayList<>();
         for (SettingDiff edit : edits) {
             Optional<String> actual = value(process, "--" + flag(edit.key())).or(() -> value(process, edit.key()));
-            // What is removed from the file may still come from the pod template.
+            // A variable that was removed from the file may still be set by the pod template.
             boolean fromTemplate = edit.after() == null
                     && member.mayHaveVariable(edit.key())
                     && !actual.equals(Optional.ofNullable(edit.before()));

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Finds etcd's hazards: data on ephemeral storage, active alarms, and settings that would lose data at a restart. */
 record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
-    /** Lists the database and WAL files that etcd has open. That is more reliable than resolving its flags. */
+    /** A command that lists the database and WAL files that etcd has open. This finds the data directory more reliably than etcd's flags. */
     private static final String OPEN_FILES =
             "for file in /proc/[0-9]*/fd/*; do readlink \"$file\"; done 2>/dev/null | grep -E '/snap/db$|[.]wal$'";
 
@@ -62,12 +62,12 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
                 .flatMap(directory -> next.movedFrom(pod, directory));
     }
 
-    /** Some charts discard a member's data when it stops, or when it starts without its peers. */
+    /** Returns a data-loss hazard if the Helm chart discards a member's data when the member stops, or when it starts without its peers. */
     static Optional<Hazard> lostWhenAllStop(Container container) {
         if (isOn(container, "ETCD_DISASTER_RECOVERY")) {
             return Optional.of(HazardCode.DATA_LOSS.of(
                     "with ETCD_DISASTER_RECOVERY, a member that starts without its peers restores the last snapshot",
-                    "turn that off first"));
+                    "turn off ETCD_DISASTER_RECOVERY in the pod template first"));
         }
         String hook = Optional.ofNullable(container.getLifecycle())
                 .map(lifecycle -> lifecycle.getPreStop())
@@ -78,7 +78,9 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
                 || (hook.matches("(?is).*pre-?stop.*") && !isOn(container, "ETCD_DISABLE_PRESTOP"));
         String why = "the preStop hook of " + container.getName()
                 + " removes each member from etcd as it stops, which makes its data unusable";
-        return removes ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove the hook first")) : Optional.empty();
+        return removes
+                ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove the preStop hook from the pod template first"))
+                : Optional.empty();
     }
 
     private static Hazard alarm(String name) {
@@ -86,7 +88,7 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
                 "etcd has raised the alarm " + name + ", and takes no writes until it is disarmed",
                 name.equals("NOSPACE")
                         ? "free some space (etcdctl compact, then defrag; or raise ETCD_QUOTA_BACKEND_BYTES), then run etcdctl alarm disarm"
-                        : "replace the member that it names, then run etcdctl alarm disarm");
+                        : "replace the member that 'etcdctl alarm list' names, then run etcdctl alarm disarm");
     }
 
     List<String> directories(Pod pod) {

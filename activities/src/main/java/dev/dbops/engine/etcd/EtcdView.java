@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One snapshot of the members' statuses.
+ * The status of all the etcd members at one moment.
  *
- * @param memberList the leader's member list; empty without a leader
+ * @param memberList the leader's member list; empty if there is no leader
  * @param expected the pods that the component should have
  */
 record EtcdView(List<Status> members, List<ListedMember> memberList, List<String> expected) {
@@ -34,7 +34,7 @@ record EtcdView(List<Status> members, List<ListedMember> memberList, List<String
         return reports;
     }
 
-    /** dbops counts quorum in pods, which is correct only if every voting member is one of these pods. */
+    /** Reports voting etcd members that are not among these pods, because dbops calculates the quorum by counting pods. */
     List<String> doubts() {
         return memberList.stream()
                 .filter(listed -> !listed.learner()
@@ -45,7 +45,7 @@ record EtcdView(List<Status> members, List<ListedMember> memberList, List<String
                 .toList();
     }
 
-    /** The versions that can open the data. The cluster version is the oldest member's, and rises permanently after an upgrade. */
+    /** Returns the etcd versions that can open the data: the oldest member's minor version, and the next. etcd cannot be downgraded. */
     Optional<Versions> opens() {
         List<Versions.Series> running = members.stream()
                 .flatMap(member -> member.series().stream())

@@ -26,14 +26,14 @@ final class Etcdctl {
 
     private final Container container;
 
-    /** The images that have no shell. An upgrade can change that. */
+    /** The images that were found to have no shell. This is tracked per image because an upgrade can add or remove the shell. */
     private final Set<String> shellless = ConcurrentHashMap.newKeySet();
 
     Etcdctl(Container container) {
         this.container = container;
     }
 
-    /** Throws if the outcome is unknown. The arguments must not contain secrets. */
+    /** Runs etcdctl in the pod. Throws only if the command's outcome is unknown. The arguments must not contain secrets. */
     PodShell.Result run(ComponentState state, Pod pod, String... arguments) {
         String image = Pods.container(pod, container.getName()).getImage();
         if (!shellless.contains(String.valueOf(image))) {
@@ -54,7 +54,7 @@ final class Etcdctl {
         return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
     }
 
-    /** Throws if etcdctl fails. */
+    /** Runs etcdctl in the pod and parses its JSON output. Throws if etcdctl fails. */
     JsonNode json(ComponentState state, Pod pod, String... arguments) {
         String output = require(state, pod, ObjectArrays.concat(arguments, "--write-out=json"));
         try {
@@ -72,19 +72,19 @@ final class Etcdctl {
         return result.output();
     }
 
-    /** The redacted error message, with advice if the cause is a missing login. */
+    /** Returns etcdctl's redacted error message, with advice if the cause is missing credentials. */
     static String describeError(PodShell.Result result) {
         String words = Redactor.errors(result.errors()).orElse("exit code " + result.exitCode());
         return lacksLogin(result) ? words + "; " + LOGIN_REMEDY : words;
     }
 
-    /** From 3.4.42 and 3.5.28, even "endpoint status" needs a login if authentication is on. */
+    /** Whether etcdctl failed for lack of credentials. Since etcd 3.4.42 and 3.5.28, even "endpoint status" needs them if auth is on. */
     static boolean lacksLogin(PodShell.Result result) {
         return result.errors()
                 .matches("(?s).*etcdserver: (permission denied|user name is empty|authentication failed).*");
     }
 
-    /** A flag's value in the running etcd's arguments or environment. For a flag without a value, it is the next argument. */
+    /** Returns a flag's value from the running etcd's arguments or environment. For a flag with no "=value", returns the next argument. */
     Optional<String> startedWith(ComponentState state, Pod pod, String flag) {
         String question = "started_with " + flag + " " + BareEtcdctl.variable("ETCD", flag)
                 + "; printf '%s\\n' \"$arguments\" | grep -x -e --" + flag;
@@ -92,14 +92,13 @@ final class Etcdctl {
         return result.output().lines().filter(line -> !line.isBlank()).findFirst();
     }
 
-    /** Like {@link #startedWith}, but reads the configuration file if there is one. Empty if the image has no shell. */
+    /** Returns a setting of the running etcd, from its config file or else its flags and variables. Empty if the image has no shell. */
     Optional<String> setting(ComponentState state, Pod pod, String flag) {
         String question = "setting " + flag + " " + BareEtcdctl.variable("ETCD", flag);
         PodShell.Result result = Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);
         return result.output().lines().filter(line -> result.succeeded()).findFirst();
     }
 
-    /** A flag's value as the pod template gives it. */
     Optional<String> inTemplate(String flag) {
         return BareEtcdctl.setting(container, flag);
     }

@@ -34,14 +34,15 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
                             + " empty cluster behind the same Service; raise the replica count in the chart's values instead, one at a time");
         } else if (joining == JoinMode.NEVER && to < SMALLEST_FAULT_TOLERANT) {
             return Obstacle.of(
-                    "it could not survive the loss of a member, and could not grow again, since " + CANNOT_JOIN);
+                    "with fewer than 3 members etcd could not survive the loss of a member, and it could not be scaled out again, since "
+                            + CANNOT_JOIN);
         } else if (view.leader().isEmpty()) {
             return Obstacle.of("etcd has no leader, so its membership cannot change");
         } else if (joining != JoinMode.ONCE_ADDED || to < from) {
             return Optional.empty();
         } else if (peerUrl(podName(from)).isEmpty()) {
             return Obstacle.of(
-                    "the peer URLs do not contain the pod names, so dbops cannot derive one for a new member");
+                    "etcd's peer URLs do not contain the pod names, so dbops cannot work out the peer URL of a new member");
         }
         for (int index = from; index < to; index++) {
             for (var volume : state.layout().volumes()) {
@@ -61,7 +62,8 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
         String pod = podName(index);
         Pod leader = leader();
         if (view.findListed(pod).isEmpty()) {
-            String url = peerUrl(pod).orElseThrow(() -> new PermanentFailure("the peer URL of " + pod + " is unknown"));
+            String url = peerUrl(pod)
+                    .orElseThrow(() -> new PermanentFailure("dbops cannot work out the etcd peer URL of " + pod));
             etcdctl.require(state, leader, "member", "add", pod, "--learner", "--peer-urls=" + url);
         }
     }
@@ -115,15 +117,15 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
         return url.contains("//" + model) ? Optional.of(url.replace("//" + model, "//" + pod)) : Optional.empty();
     }
 
-    /** How a new pod would join a running cluster, inferred from its command, its variables and the scripts that it mounts. */
+    /** How a new etcd pod would join a running cluster, inferred from its command, its variables and the scripts that it mounts. */
     enum JoinMode {
-        /** It runs "member add" itself. */
+        /** The pod's startup script runs "etcdctl member add" itself. */
         BY_ITSELF,
-        /** It starts with initial-cluster-state=existing, so dbops must run "member add" first. */
+        /** The pod starts with initial-cluster-state=existing, so dbops must run "etcdctl member add" first. */
         ONCE_ADDED,
-        /** Its scripts could add it, but the template was rendered for one member, so it bootstraps a second cluster. */
+        /** The Bitnami chart was installed with one replica, so a new pod would bootstrap a second cluster instead of joining. */
         NOT_FROM_ONE,
-        /** It can only bootstrap a new cluster. */
+        /** The pod can only bootstrap a new cluster, and cannot join an existing one. */
         NEVER;
 
         private static final Pattern ADDS = Pattern.compile("member\\s+add");

@@ -47,7 +47,7 @@ record Status(Pod pod, JsonNode answer, @Nullable String error) {
         return answer.has("leader") && leader().equals(id());
     }
 
-    /** The active alarms, such as NOSPACE. Every member reports those of the whole cluster. */
+    /** Returns etcd's active alarms, such as NOSPACE. Every member reports the alarms of the whole cluster. */
     List<String> alarms() {
         return ALARM.matcher(answer.path("errors").toString())
                 .results()

@@ -1,4 +1,4 @@
-/** etcd: its leader, its quorum and its membership. */
+/** Support for etcd: moving its leader, protecting its quorum, and changing its membership. */
 @NullMarked
 package dev.dbops.engine.etcd;
 

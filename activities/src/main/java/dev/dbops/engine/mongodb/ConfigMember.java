@@ -6,9 +6,9 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * A member in the replica set's configuration, with its state as one node sees it.
+ * A member in the replica set's configuration, with its state as reported by one mongod.
  *
- * @param hasOtherKey whether it rejects that node's key file
+ * @param hasOtherKey whether the member rejects the key file of the reporting mongod
  */
 record ConfigMember(
         String host,
@@ -36,7 +36,7 @@ record ConfigMember(
         return host.startsWith(pod + ".") || host.startsWith(pod + ":");
     }
 
-    /** Text to follow the member's name. */
+    /** Returns the reason that the member can never become primary, such as "is an arbiter", or empty if it can. */
     Optional<String> whyNotElectable() {
         if (electable()) {
             return Optional.empty();

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One snapshot of the members' data. A replica set is intact if it has the same replicaSetId, and the recorded write is in the
- * primary's oplog. A standalone server has no oplog, so it is only checked for having the same files, and not an older copy.
+ * The state of every MongoDB member's data at one moment, used to detect data loss. A replica set must keep its replicaSetId, and have the
+ * last recorded write in the primary's oplog. A standalone server has no oplog, so it must just not be empty or an older copy.
  *
  * @param primaryElsewhere the primary, if it runs outside these pods
  */
@@ -53,7 +53,10 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                 .toList();
     }
 
-    /** A member that is already in another replica set is recorded without a position, so that it is not reported as a loss later. */
+    /**
+     * Returns the positions to record for a later data-loss check. A member that is already in a different replica set is recorded with only
+     * its replicaSetId, so that it is not reported as a loss later.
+     */
     List<DataPosition> positions() {
         List<MemberData> serving = members.stream()
                 .filter(member -> member.serves() && member.setId() != null && member.oplog() != null)
@@ -88,7 +91,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
         return positions;
     }
 
-    /** @param names all the members that there should be, whether or not they answer */
+    /** Checks for data loss since the recorded positions. {@code names} lists all the expected pods, whether or not they respond. */
     Comparison compare(List<DataPosition> recorded, List<String> names) {
         List<Comparison> all = new ArrayList<>();
         for (DataPosition position : recorded) {
@@ -108,7 +111,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                 .orElse(new Intact());
     }
 
-    /** Describes the writes that this member has and the primary lacks. The primary must have been queried for its last write. */
+    /** Describes any writes that the member has and the primary lacks. The primary's oplog must have been searched for the member's last write. */
     Optional<String> onlyIn(MemberData member) {
         MemberData primary = members.stream()
                 .filter(each -> each.part() == Part.PRIMARY)
@@ -162,7 +165,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                 : new Unknown(queryFailure().orElse("the replica set has no primary"));
     }
 
-    /** If the primary's oplog no longer reaches back to the write, falls back on the secondaries' oplogs and the rollback ID. */
+    /** Checks that the recorded write is in the primary's oplog. If that oplog is too short, uses the secondaries' and the rollback ID. */
     private Comparison inOplog(DataPosition recorded, MemberData primary) {
         Optional<Optime> write = optime(recorded, WRITE);
         if (write.isEmpty()) {
@@ -188,7 +191,8 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                     + " had, the last from " + write.get().time() + " (optime " + write.get() + ")" + hint);
         }
         boolean unknown = finding == Finding.CANNOT_TELL && rolledBack && !followers.contains(Finding.HAS);
-        String why = recorded.member() + " has rolled back or crashed, and no oplog reaches back to its last write";
+        String why = recorded.member()
+                + " has rolled back or crashed, and no member's oplog goes back far enough to check that its last write survived";
         return unknown ? new Unknown(why) : new Intact();
     }
 
@@ -198,15 +202,18 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
         if (now.isEmpty()) {
             return new Unknown(queryFailure().orElse(pod + " is not serving its data"));
         } else if (!recorded.identity().equals(now.get().catalogId())) {
-            return new Missing(pod + " started empty or on another database: none of the collections that "
-                    + (pod.equals(recorded.member()) ? "it" : recorded.member()) + " had is the same");
+            return new Missing(pod
+                    + " started empty or on another database: its admin.system.version collection has a different UUID from the one that "
+                    + (pod.equals(recorded.member()) ? "it" : recorded.member()) + " had");
         }
         return start == 0 || now.get().starts().contains(start)
                 ? new Intact()
-                : new Missing(pod + " runs on an older copy of its files, which has no record of its last run");
+                : new Missing(
+                        pod
+                                + " has started on an older copy of its data files: local.startup_log has no record of mongod's previous start");
     }
 
-    /** If two members report PRIMARY, the one with the later term wins. */
+    /** Returns the replica set's primary. If two members report PRIMARY, returns the one with the later term. */
     private Optional<MemberData> primaryOf(String setId) {
         return Stream.concat(members.stream(), Stream.ofNullable(primaryElsewhere))
                 .filter(member ->

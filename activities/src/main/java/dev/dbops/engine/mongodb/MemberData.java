@@ -4,13 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The identity and position of one server's data, as history.js reports them.
+ * The identity and oplog position of one MongoDB server's data, as history.js reports them.
  *
- * @param part the server's role; null if it did not respond, and then the remark says why
- * @param setId the replicaSetId; null if it has never had a replica set configuration
- * @param copies the number of data-bearing members in that configuration
+ * @param part the server's role; null if it did not respond, in which case {@code remark} says why
+ * @param setId the replicaSetId; null if the server has never had a replica set configuration
+ * @param copies the number of data-bearing members in the replica set configuration
  * @param catalogId the UUID of admin.system.version, which never changes on a standalone server
- * @param starts those of the requested start times that are in its local.startup_log
+ * @param starts the previously recorded start times that are still in the server's local.startup_log
  */
 record MemberData(
         String pod,
@@ -27,24 +27,26 @@ record MemberData(
     enum Part {
         PRIMARY,
         SECONDARY,
-        /** Started with a replica set name, but neither primary nor secondary. */
+        /** The server was started with a replica set name, but is neither primary nor secondary. */
         APART,
         STANDALONE,
-        /** An arbiter or a mongos. */
+        /** The server is an arbiter or a mongos, so it stores no data. */
         NO_DATA
     }
 
-    /** Whether an oplog's history includes an entry. */
+    /** Whether a member has applied a given oplog entry. */
     enum Finding {
         HAS,
         LACKS,
-        /** The oplog begins after the entry and in a later term, as after an initial sync. */
+        /** The member's oplog begins after the entry, and in a later term. This happens after an initial sync. */
         CANNOT_TELL
     }
 
     /**
+     * A summary of one member's oplog.
+     *
      * @param lastWrite the last entry that changed data, or a day-old entry if there has been none since
-     * @param found for each requested entry, the first entry at or after its time
+     * @param found for each optime that was searched for, the first entry at or after its time
      */
     record Oplog(Optime first, Optime last, Optime lastWrite, List<Optime> found) {
         Finding find(Optime entry) {

@@ -26,7 +26,7 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             @Nullable Newcomer add,
             @Nullable String remove) {}
 
-    /** @param joinsByItself whether a pod with no data adds itself */
+    /** Returns the reason that the replica set cannot be scaled, if any. {@code joinsByItself} means that a new pod runs rs.add() itself. */
     Optional<Obstacle> obstacle(int from, int to, boolean joinsByItself) {
         Node primary = set.primary().orElse(null);
         if (primary == null) {
@@ -35,7 +35,7 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             return Obstacle.of("a replica set has at most " + MOST_MEMBERS + " members");
         } else if (to > from && !joinsByItself && host(podName(from)).isEmpty()) {
             return Obstacle.of(
-                    "the member hosts do not start with the pod names, so dbops cannot derive one for a new member");
+                    "the hostnames in rs.conf() do not start with the pod names, so dbops cannot work out the hostname of a new member");
         }
         long arbiters = set.voters().stream().filter(ConfigMember::arbiter).count();
         int votes = set.voters().size();
@@ -43,7 +43,7 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 defaultsToOne(votes, arbiters) != defaultsToOne(Math.min(MOST_VOTES, votes + to - from), arbiters);
         return concernChanges && requireNonNull(primary.writes()).concernImplicit()
                 ? Obstacle.of(
-                        "with an arbiter, that would change the default write concern, which MongoDB refuses; first choose one with setDefaultRWConcern")
+                        "the replica set has an arbiter, so this member count would change the implicit default write concern, which MongoDB refuses; first set an explicit default with setDefaultRWConcern")
                 : Optional.empty();
     }
 
@@ -52,7 +52,7 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         set.configOf(podName(index)).ifPresent(member -> change(primary, null, member.host()));
     }
 
-    /** Adds the last pod once it responds. MongoDB counts its vote after its initial sync. */
+    /** Adds the newest pod to the replica set once it responds. Returns empty when its initial sync is done and its vote counts. */
     Optional<Pending> admitNewest(boolean joinsByItself) {
         String pod = podName(set.expected().size() - 1);
         Node primary = primary();
@@ -69,14 +69,14 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                     .min()
                     .orElse(1);
             String host = host(pod)
-                    .orElseThrow(
-                            () -> new PermanentFailure("the host of " + pod + " is unknown; add it with rs.add()"));
+                    .orElseThrow(() -> new PermanentFailure("dbops cannot work out the hostname of " + pod
+                            + " for the replica set; add that member yourself with rs.add()"));
             change(primary, new Newcomer(host, votes ? 1 : 0, votes ? lowest : 0), null);
         }
         return Pending.of(pod + " has not joined the replica set yet");
     }
 
-    /** MongoDB's rule for when the implicit default write concern is w: 1. */
+    /** Whether MongoDB's implicit default write concern is w: 1, rather than majority, with these numbers of votes and arbiters. */
     private static boolean defaultsToOne(int votes, long arbiters) {
         return arbiters > 0 && votes - arbiters <= votes / 2 + 1;
     }

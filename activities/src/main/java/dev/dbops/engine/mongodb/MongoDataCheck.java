@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** MongoDB's data check. It queries the members, and {@link Inventory} compares their responses. */
+/** Detects data loss in MongoDB. This class queries the members, and {@link Inventory} compares their responses with earlier ones. */
 record MongoDataCheck(Mongosh mongosh) implements DataCheck {
 
     private record Question(Map<String, String> pods, List<Optime> optimes, List<Long> starts) {}
@@ -36,7 +36,7 @@ record MongoDataCheck(Mongosh mongosh) implements DataCheck {
                 why -> new Unknown("MongoDB's data could not be checked: " + why));
     }
 
-    /** Hazards for members that are not replicating and have writes that the primary lacks, which a rebuild would discard. */
+    /** Returns a hazard for each member that is not replicating and has writes that the primary lacks, which a rebuild would discard. */
     List<Survey.MemberHazard> onlyCopies(ComponentState state, ReplicaSet set) {
         List<String> apart = set.nodes().stream()
                 .filter(node ->
@@ -62,7 +62,9 @@ record MongoDataCheck(Mongosh mongosh) implements DataCheck {
 
     private static Survey.MemberHazard atDiscard(String pod, String what) {
         return new Survey.MemberHazard(
-                pod, Survey.Event.DISCARD, HazardCode.DATA_LOSS.of(what, "save what you need from " + pod + " first"));
+                pod,
+                Survey.Event.DISCARD,
+                HazardCode.DATA_LOSS.of(what, "copy any data that you need from " + pod + " first"));
     }
 
     private Inventory ask(ComponentState state, List<Optime> optimes, List<Long> starts) {

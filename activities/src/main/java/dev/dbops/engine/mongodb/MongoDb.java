@@ -35,11 +35,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The replica set engine. A standalone server or part of a sharded cluster falls back to {@link RoleBlind}, with data checks. */
+/** The engine for MongoDB replica sets. For a standalone server or a sharded cluster, it checks the data but does not know roles. */
 public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mongodb";
 
-    /** Recognises MongoDB by its command or its image. */
     public static final EngineKind KIND = new ContainerEngineKind(
             NAME,
             MongoDb::new,
@@ -62,7 +61,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
                 new ReplicaSet(startsRouter() ? Node.routers(state) : Node.askAll(state, mongosh), state.expected()));
     }
 
-    /** Bitnami's chart keeps arbiters and hidden members in workloads of their own. */
+    /** Bitnami's chart puts arbiters and hidden members in separate StatefulSets, which therefore never contain the primary. */
     @Override
     public Identity identity() {
         String mode = Containers.env(container, "MONGODB_REPLICA_SET_MODE").orElse("");
@@ -151,7 +150,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
                 .inFavourOf(state.requirePod(handover.from()), state.requirePod(handover.to()));
     }
 
-    /** Only a primary steps down, so a repeated request cannot move it again. */
+    /** Only a primary can step down, so repeating the request on the old primary has no effect. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -166,7 +165,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
                 new StepDown(state, set, mongosh).beforeStop(primary.get());
             }
         } catch (Mongosh.CommandFailure | Mongosh.NotSent notNow) {
-            // Best effort: mongod also tries to step down when it shuts down.
+            // Ignore the failure: mongod also tries to step down when it shuts down.
         }
     }
 
@@ -221,13 +220,13 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
         return supported ? Optional.of(new MongoSettings(mongosh)) : Optional.empty();
     }
 
-    /** Whether the container runs mongos, going by its command or by the variable of Bitnami's sharded chart. */
+    /** Whether the container runs mongos, according to its command or to MONGODB_SHARDING_MODE in Bitnami's sharded chart. */
     private boolean startsRouter() {
         return (Containers.runs(container, "mongos") && !KnownDatabase.MONGODB.isStartedBy(container))
                 || Containers.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
     }
 
-    /** Bitnami's scripts add a new pod to the replica set themselves. */
+    /** Whether the pod uses Bitnami's startup scripts, which add a new pod to the replica set themselves. */
     private boolean joinsByItself() {
         return Containers.env(container, "MONGODB_INITIAL_PRIMARY_HOST").isPresent();
     }

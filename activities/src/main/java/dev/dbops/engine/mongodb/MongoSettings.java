@@ -24,24 +24,24 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Configures mongod: the file for the next start, and commands for the settings that can change at runtime. */
+/** Changes mongod's settings: in its config file for the next start, and with admin commands for those that can change at runtime. */
 record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
-    /** mongod uses the size in the file only when it first creates the oplog. */
+    /** mongod reads this setting from its config file only when it first creates the oplog, so a restart does not apply a change. */
     private static final String OPLOG_SIZE = "replication.oplogSizeMB";
 
     private static final int SMALLEST_OPLOG = 990;
 
-    /** The server shows these as a placeholder. */
+    /** Matches the settings that mongod reports as a placeholder, so that their values cannot be read back. */
     private static final Pattern HIDDEN = Pattern.compile("(?i).*password");
 
-    /** Why each group of settings is refused. */
+    /** The settings that dbops refuses to change: a map from a regex of their names to the reason. */
     private static final Map<String, String> IMMUTABLE = Map.of(
             "storage\\.(dbPath|engine|directoryPerDB|wiredTiger\\.engineConfig\\.directoryForIndexes)",
-                    "members would start without their data",
+                    "if it changed, members would start without their data",
             "net\\.(port|bindIp|bindIpAll)|replication\\.replSet(Name)?|security\\.keyFile|sharding\\..*",
                     "members could not replicate with each other during the change",
-            "processManagement\\.fork", "the container would exit");
+            "processManagement\\.fork", "mongod would run in the background, so its container would exit");
 
     private static final Map<String, List<String>> CHOICES = Map.of(
             "net\\.tls\\.mode|setParameter\\.tlsMode", List.of("disabled", "allowTLS", "preferTLS", "requireTLS"),
@@ -64,13 +64,13 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
     private record Request(String member, JsonNode values, boolean examine, boolean set) {}
 
-    /** @param running the current value, if the setting can change at runtime */
+    /** A mongod setting's value at startup and, if the setting can change at runtime, its current value. */
     private record Setting(
             @Nullable String started,
             boolean dynamic,
             @Nullable String running) {}
 
-    /** @param flagged the settings that come from the server's command line */
+    /** The reply from settings.js. {@code flagged} lists the settings that come from mongod's command line. */
     private record Answer(
             Map<String, Setting> settings,
             @Nullable String file,
@@ -107,7 +107,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
         return edits.stream().map(edit -> withEffect(edit, answer)).toList();
     }
 
-    /** Checks only the file that mongod reads directly. Any other may be a template, so only {@link #examine} checks its edits. */
+    /** Validates the config file that mongod reads directly. Any other file may be a template, so only {@link #examine} checks its edits. */
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
         for (FileDiff file : files) {
@@ -211,7 +211,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
         return ReadBack.of(edit, inEffect, requireNonNullElse(actual, "not set"));
     }
 
-    /** The server rounds sizes in GB to whole megabytes. */
+    /** Whether two values of a setting are equal, allowing for mongod rounding sizes in GB to whole megabytes. */
     static boolean same(String key, String wanted, String actual) {
         Double left = Doubles.tryParse(wanted);
         Double right = Doubles.tryParse(actual);
@@ -230,6 +230,6 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
     @Override
     public String evidence() {
-        return "reads the new values back from mongod, unless it is an arbiter";
+        return "reads the new values back from mongod (arbiters cannot be checked)";
     }
 }

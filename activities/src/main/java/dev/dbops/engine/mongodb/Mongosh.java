@@ -35,7 +35,7 @@ record Mongosh(String container) {
     private static final int NO_ROOM = 75;
     private static final int NO_ROOM_YET = 76;
 
-    /** Idle sessions, kept because mongosh takes a second to start and waits poll faster. Each exits by itself soon after it expires. */
+    /** Idle mongosh sessions, which are reused because starting mongosh takes about a second. An unused mongosh exits by itself. */
     private static final Cache<String, PodShell.Dialogue> IDLE =
             CacheBuilder.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).build();
 
@@ -54,14 +54,14 @@ record Mongosh(String container) {
 
     private record Question(Job job, Record request) {}
 
-    /** An error from the server or the driver. */
+    /** An error from the MongoDB server or from mongosh's driver. */
     static final class CommandFailure extends IllegalStateException {
         private static final long serialVersionUID = 1;
 
         /** The server's error code; 0 for a driver error. */
         final int code;
 
-        /** The raw message. It is not redacted, so never show it. */
+        /** MongoDB's raw error message. It is not redacted, so never show it to the user. */
         final String words;
 
         CommandFailure(int code, String words) {
@@ -71,16 +71,16 @@ record Mongosh(String container) {
         }
     }
 
-    /** The request was not sent, so it is safe to try from another pod. */
+    /** Thrown when mongosh could not send a request to MongoDB at all, so it is safe to try again from another pod. */
     static final class NotSent extends IllegalStateException {
         private static final long serialVersionUID = 1;
 
         enum Cause {
-            /** The image has no mongosh or no shell, or the memory limit leaves no room beside the server. */
+            /** The image has no mongosh or no shell, or the container's memory limit is too low to run mongosh as well as mongod. */
             PERMANENT,
-            /** Other processes are using the memory for now. */
+            /** There is not enough free memory in the container to start mongosh right now. */
             TRANSIENT,
-            /** No server runs in the container, so the script cannot find the port and the login. */
+            /** No mongod is running in the container, so the script cannot find the port and the credentials. */
             NO_SERVER
         }
 
@@ -96,12 +96,11 @@ record Mongosh(String container) {
         return "MongoDB says: " + redact(words) + (code == 0 ? "" : " (error " + code + ")");
     }
 
-    /** Redacts a message from the server, the driver or our own script. */
+    /** Removes possible secrets and user data from an error message of MongoDB, its driver or our own script. */
     static String redact(@Nullable String words) {
         return words == null ? "" : Redactor.errors(words).orElseGet(() -> Redactor.line(words));
     }
 
-    /** Pod IPs by pod name, for the pods that have one. */
     static Map<String, String> addresses(List<Pod> pods) {
         return pods.stream().filter(pod -> address(pod) != null).collect(toMap(Pods::name, Mongosh::address));
     }
@@ -110,7 +109,7 @@ record Mongosh(String container) {
         return pod.getStatus().getPodIP();
     }
 
-    /** The pods in which to run mongosh, best first. Any will do, because the script connects to members by address. */
+    /** Returns the pods in which to run mongosh, best first. Any pod will do, because the script connects to members by IP address. */
     List<Pod> execTargets(ComponentState state) {
         return state.running(container).stream()
                 .sorted(Comparator.comparing(Pods::ready)
@@ -136,7 +135,7 @@ record Mongosh(String container) {
         throw last;
     }
 
-    /** Retries once if there was no memory for a second mongosh, and the first has become idle since. */
+    /** Runs a request in this pod. If memory was too short for a second mongosh, retries once on the first if that is now idle. */
     <T> T askIn(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         try {
             return send(state, pod, job, request, answer);
@@ -148,7 +147,7 @@ record Mongosh(String container) {
         }
     }
 
-    /** The request is sent on standard input, so it may contain secrets. */
+    /** Sends the request to mongosh on standard input, so the request may contain secrets. */
     private <T> T send(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         String key = key(pod);
         Optional<PodShell.Dialogue> kept =

@@ -26,11 +26,13 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     private static final List<String> FILE_FLAGS = List.of("--config", "-f");
     private static final String KEY_VARIABLE = "MONGODB_REPLICA_SET_KEY";
 
-    /** A changed key matters only while other members keep running. After a full stop, all start with the new key. */
+    /** The events at which a changed key file cuts a member off from those still running. After a full stop, all start with the new key. */
     private static final List<Survey.Event> WHILE_OTHERS_RUN = List.of(Survey.Event.EVICTION, Survey.Event.DISCARD);
 
     /**
-     * @param objection why mongod would not start at all
+     * One mongod's current startup options, and those that it would have after a restart.
+     *
+     * @param objection mongod's error message, if it would not start at all
      * @param remark why the member could not be queried
      */
     record Start(
@@ -44,7 +46,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         }
     }
 
-    /** The flags and file contents, by pod, replace those that each pod runs with. */
+    /** A request to validate mongod's options. {@code flags} and {@code files}, by pod name, replace what each mongod now runs with. */
     record Question(Map<String, String> pods, Map<String, List<String>> flags, Map<String, String> files) {}
 
     private record Answer(List<Start> members) {}
@@ -53,7 +55,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     private record Verdict(boolean rejected) {}
 
-    /** Has mongod parse each pod's options. */
+    /** Runs mongod's own option parser on each pod's flags and config file. */
     static List<Start> ask(ComponentState state, Mongosh mongosh, Question question) {
         Answer answer = mongosh.ask(state, Mongosh.Job.NEXT_START, question, Answer.class);
         return answer.members();
@@ -70,7 +72,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             if (changedKey.isPresent()) {
                 Hazard hazard = HazardCode.BLOCKS_WRITES.of(
                         changedKey.get(),
-                        "restore the old key; to change it, list both keys in the file and restart, or stop and start");
+                        "restore the old key file. To rotate the key, either list both keys in the file and run 'dbops restart', or run 'dbops stop' and then 'dbops start'");
                 for (Pod pod : state.pods()) {
                     WHILE_OTHERS_RUN.forEach(event -> hazards.add(new MemberHazard(Pods.name(pod), event, hazard)));
                 }
@@ -84,7 +86,10 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         return hazards;
     }
 
-    /** Tests the next pod's key against the primary only, because a restart fixes a member whose key differs from the primary's. */
+    /**
+     * Describes the problem if the primary would reject the key file of a recreated pod. Other members are not tested, because a restart
+     * fixes a member whose key differs from the primary's.
+     */
     Optional<String> changedKey() {
         Optional<Node> primary = set.primary().filter(node -> node.members().size() > 1);
         Optional<String> path = primary.map(Node::options).map(StartupOptions::keyFile);
@@ -104,14 +109,14 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 : Optional.empty();
     }
 
-    /** A non-empty variable that the template declares under env. */
+    /** Returns the value of an environment variable, if the pod template declares it under env and it is not empty. */
     private Optional<String> variable(NextPod next, String name) {
         boolean declared =
                 template().getEnv().stream().anyMatch(env -> env.getName().equals(name));
         return declared ? next.variable(template(), name).filter(value -> !value.isEmpty()) : Optional.empty();
     }
 
-    /** A member finds itself in the replica set's configuration by its host, so it cannot rejoin if that changes with the pod. */
+    /** Returns a hazard if rs.conf() lists the member by a hostname or IP that changes with the pod, because it could not rejoin. */
     private Optional<Hazard> unstableHost(Pod pod) {
         String name = Pods.name(pod);
         return set.configOf(name)
@@ -119,8 +124,8 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                         namesAddressOf(member.host(), pod) || (state.expected().isEmpty() && member.namedFor(name)))
                 .map(member -> HazardCode.BLOCKS_WRITES.of(
                         "the replica set lists " + name + " as " + member.host()
-                                + ", which its next pod will not have, so it would not come back as a member",
-                        "with rs.reconfig(), list it by a stable DNS name"
+                                + ", an address which its next pod will not have, so it could not rejoin after a restart",
+                        "use rs.reconfig() to change the member's host to a stable DNS name"
                                 + (state.service() == null ? "" : ", such as " + name + "." + state.service())));
     }
 
@@ -137,7 +142,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                         || host.startsWith(address.replaceAll("[.:]", "-") + "."));
     }
 
-    /** Checks only members whose flags or file come from the template. A start script rewrites any other file at each start. */
+    /** Validates each member's next flags and config file, if the pod template provides them. Files that a script generates are skipped. */
     private List<Start> starts() {
         NextPod next = NextPod.of(state);
         Map<String, List<String>> flags = new HashMap<>();
@@ -157,7 +162,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         return asked.isEmpty() ? List.of() : ask(state, mongosh, new Question(Mongosh.addresses(asked), flags, files));
     }
 
-    /** The members to check. One that is already out of its replica set is skipped, because the changed options may be its fix. */
+    /** Returns the pods to check. Skips a member that has already dropped out of the replica set, since the new options may be its fix. */
     private List<Pod> serving() {
         return set.nodes().stream()
                 .filter(node -> node.options() != null && (node.state().serves() || !set.supported()))
@@ -165,7 +170,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 .toList();
     }
 
-    /** The template's mongod flags, if they differ from the pod's and contain no variables. */
+    /** Returns mongod's flags in the pod template, if they differ from the running pod's and contain no variables. */
     private Optional<List<String>> changedFlags(Pod pod) {
         Container next = template();
         if (Containers.commandLine(next).equals(Containers.commandLine(Pods.container(pod, mongosh.container())))) {
@@ -196,7 +201,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             return start.difference()
                     .map(difference -> difference.harm().of(start.pod() + " " + difference.outcome(), source));
         }
-        // Ignore the error if the image changes too, because another version may accept other options.
+        // Ignore mongod's error if the image changes too, because the new version may accept the options.
         String why = start.pod() + " would not start with its current settings (mongod says: "
                 + Mongosh.redact(start.objection()) + ")";
         return state.pod(start.pod())

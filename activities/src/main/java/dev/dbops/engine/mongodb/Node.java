@@ -12,12 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The status that the server in one pod reports.
+ * The replica set status that the mongod in one pod reports.
  *
- * @param host its name in the set's configuration
- * @param countedVotes excludes a new member, whose vote MongoDB does not count until its initial sync is done
- * @param uncommitted whether it has applied an oplog entry that is not yet majority-committed
- * @param writes from the primary only
+ * @param host the member's host in the replica set's configuration
+ * @param countedVotes the number of votes, excluding a new member's, which MongoDB does not count until its initial sync is done
+ * @param uncommitted whether the member has applied an oplog entry that is not yet majority-committed
+ * @param writes whether and how writes are accepted; null unless this is the primary
  * @param compatibility the feature compatibility version
  */
 record Node(
@@ -34,7 +34,7 @@ record Node(
         @Nullable Writes writes,
         @Nullable String compatibility) {
 
-    /** @param concern the default write concern's w */
+    /** Whether the primary accepts writes. {@code concern} is the "w" value of the default write concern. */
     record Writes(boolean writable, boolean locked, boolean usersBlocked, String concern, boolean concernImplicit) {}
 
     private record Question(Map<String, String> pods) {}
@@ -45,14 +45,14 @@ record Node(
         return new Node(pod, state, "dbops: " + why, null, null, List.of(), 0, false, 0, 0, null, null);
     }
 
-    /** The nodes of a mongos workload, which need no query. */
+    /** Returns a ROUTER status for each pod of a mongos workload, without querying the pods. */
     static List<Node> routers(ComponentState state) {
         return state.pods().stream()
                 .map(pod -> unqueried(Pods.name(pod), State.ROUTER, "it runs mongos"))
                 .toList();
     }
 
-    /** Queries all members from one pod. That pod needs a running server, from which the script takes the port and the login. */
+    /** Queries all members with one mongosh. Its pod must have a running mongod, from which the script takes the port and the credentials. */
     static List<Node> askAll(ComponentState state, Mongosh mongosh) {
         Question question = new Question(Mongosh.addresses(state.running(mongosh.container())));
         List<Node> unqueried = new ArrayList<>();

@@ -12,7 +12,7 @@ record Optime(long seconds, long increment, long term) {
     static final Comparator<Optime> BY_TIME =
             Comparator.comparingLong(Optime::seconds).thenComparingLong(Optime::increment);
 
-    /** The order in which an election ranks them. */
+    /** Orders optimes by term and then by time, as a MongoDB election does. */
     static final Comparator<Optime> BY_TERM =
             Comparator.comparingLong(Optime::term).thenComparing(BY_TIME);
 
@@ -30,7 +30,7 @@ record Optime(long seconds, long increment, long term) {
         return Instant.ofEpochSecond(seconds);
     }
 
-    /** This format is stored when a cluster is stopped, so later releases must be able to parse it. */
+    /** dbops stores optimes in this format when it stops a cluster, so later releases must be able to parse it. */
     @Override
     public String toString() {
         return seconds + ":" + increment + "/" + term;

@@ -21,14 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One snapshot of all the servers of a component.
+ * The status of all of a component's MongoDB servers at one moment.
  *
  * @param expected the pods that the component should have
  */
 record ReplicaSet(List<Node> nodes, List<String> expected) {
-    static final String TWO_VOTES = "the replica set has two votes, and its majority needs both";
+    static final String TWO_VOTES =
+            "the replica set has only two votes, so both voting members must be up to keep a primary";
 
-    /** Why these pods cannot be operated as a replica set, as text to follow the component's name. */
+    /** Returns the reason that these pods are not a supported replica set, such as "runs MongoDB without a replica set", or empty if they are. */
     Optional<String> whyUnsupported() {
         if (first(State.SHARDED).or(() -> first(State.ROUTER)).isPresent()) {
             return Optional.of("is part of a sharded MongoDB cluster, which dbops does not operate");
@@ -45,19 +46,18 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         return whyUnsupported().isEmpty();
     }
 
-    /** Whether all the servers that respond are mongos. */
     boolean onlyRouters() {
         return first(State.ROUTER).isPresent()
                 && nodes.stream().allMatch(node -> node.state() == State.ROUTER || node.state() == State.SILENT);
     }
 
-    /** A member's startup options. One that does not report them is assumed to have the same as the others. */
+    /** Returns a member's startup options. A member that does not report its options is assumed to have the same as the others. */
     Optional<StartupOptions> options(String pod) {
         Stream<StartupOptions> all = nodes.stream().flatMap(node -> Stream.ofNullable(node.options()));
         return node(pod).map(Node::options).or(all::findFirst);
     }
 
-    /** The versions that can open the data. A downgrade is possible until the feature compatibility version is raised. */
+    /** Returns the MongoDB versions that can open the data. A downgrade is possible until the feature compatibility version is raised. */
     Optional<Versions> opens() {
         Stream<Node> reporting =
                 nodes.stream().filter(node -> node.compatibility() != null && node.state() != State.STARTUP);
@@ -73,7 +73,7 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         return nodes.stream().filter(node -> node.pod().equals(pod)).findFirst();
     }
 
-    /** The configured members, as seen by the primary, or else by the node that reaches the most members. */
+    /** Returns the replica set's configured members, as reported by the primary, or else by the server that reaches the most members. */
     List<ConfigMember> members() {
         Comparator<Node> byReach = Comparator.comparingLong(
                 node -> node.members().stream().filter(ConfigMember::serves).count());
@@ -85,7 +85,6 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         return members().stream().filter(ConfigMember::voting).toList();
     }
 
-    /** How many of the configured members match. */
     int count(Predicate<ConfigMember> test) {
         return (int) members().stream().filter(test).count();
     }
@@ -119,7 +118,7 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         return noneSpare ? state.with(Limitation.NO_SPARE_MEMBER, Optional.of(TWO_VOTES)) : state;
     }
 
-    /** Counts votes, not pods: an arbiter or another member may run elsewhere, and be down. */
+    /** Returns a reason to wait if stopping these pods would lose the majority. Counts votes, because members outside these pods may be down. */
     Optional<Pending> majorityAtRisk(List<String> going) {
         List<ConfigMember> leaving = going.stream()
                 .flatMap(pod -> configOf(pod).stream())
@@ -135,7 +134,7 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
                 : Optional.empty();
     }
 
-    /** A server can open data from its own series, from the previous one, and from the last major release. */
+    /** Returns the range of MongoDB versions that can open data with this feature compatibility version: from itself to the next release. */
     static Versions opening(Versions.Series compatibility) {
         int major = compatibility.major();
         int minor = compatibility.minor();

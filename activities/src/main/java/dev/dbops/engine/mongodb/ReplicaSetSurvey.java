@@ -39,19 +39,22 @@ record ReplicaSetSurvey(ReplicaSet set) {
                     "wait for the backup that locked it to finish, or run db.fsyncUnlock()"));
         }
         if (writes.usersBlocked()) {
-            blocks.add(HazardCode.BLOCKS_WRITES.of("setUserWriteBlockMode is on", "turn it off"));
+            blocks.add(HazardCode.BLOCKS_WRITES.of(
+                    "setUserWriteBlockMode is on",
+                    "turn it off with db.adminCommand({setUserWriteBlockMode: 1, global: false})"));
         }
         if (countedConcern().filter(count -> count > withData).isPresent()) {
             blocks.add(HazardCode.BLOCKS_WRITES.of(
-                    "the default write concern, w: " + writes.concern() + ", asks for more members than the set has",
+                    "the default write concern, w: " + writes.concern()
+                            + ", asks for more members than the replica set has",
                     "lower it with setDefaultRWConcern"));
         }
         return blocks;
     }
 
     /**
-     * After a stop, the first majority to start elects a primary, and a member that starts later rolls back what that primary lacks.
-     * An arbiter votes for any member, so an arbiter and one stale member can be enough.
+     * Returns a data-loss hazard if stale members could elect a primary after a full stop, before the up-to-date member is back, which would
+     * roll back that member's writes. An arbiter votes for any member, so an arbiter and one stale member can be enough.
      */
     private Optional<Hazard> staleMajority() {
         boolean noPrimary = set.count(member -> member.state() == State.PRIMARY) == 0;
@@ -77,7 +80,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
                 "wait until dbops describe shows " + name + " healthy"));
     }
 
-    /** Warns of a priority takeover. If the highest priority is a secondary's, it is the only candidate, so there is none. */
+    /** Warns if one member's priority is higher than every secondary's, because it will take the primary role back after a switchover. */
     private Optional<Hazard> takeover() {
         double best = set.members().stream()
                 .filter(member -> member.state() == State.SECONDARY)
@@ -93,7 +96,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
                         "to prevent that, give the members the same priority with rs.reconfig()"));
     }
 
-    /** How many of this component's pods writes need. Pods that cannot acknowledge are added, and members elsewhere subtracted. */
+    /** Returns how many of this component's pods must be up to satisfy the write concern, allowing for arbiters and external members. */
     private Optional<Survey.WriteQuorum> quorum() {
         Optional<Integer> counted = countedConcern().filter(count -> count > 1);
         if (counted.isPresent()) {
@@ -103,7 +106,8 @@ record ReplicaSetSurvey(ReplicaSet set) {
         if (set.count(ConfigMember::arbiter) == 0 || set.primary().isEmpty()) {
             return Optional.empty();
         }
-        String why = "its arbiter, which stores nothing: writes with w: majority stall, and others go on";
+        String why =
+                "its arbiter, which stores no data: writes with w: majority stall, while writes with w: 1 continue";
         return Optional.of(new Survey.WriteQuorum(inPods(writeMajority(), ReplicaSetSurvey::acknowledges), why, true));
     }
 

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Rebuilds a member by emptying its dbPath. It stays in the replica set's configuration, so it runs an initial sync. */
+/** Rebuilds a member by emptying its dbPath. The member stays in the replica set's configuration, so it runs an initial sync. */
 record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implements Rebuilder {
     private static final String EMPTY = Scripts.read(Resync.class, "empty.sh");
     private static final String STOP = Scripts.read(Resync.class, "stop.sh");
@@ -99,7 +99,7 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
         return own.or(() -> primary.map(options -> options.in(replica.ownFormOf(options.directory()))));
     }
 
-    /** With directoryPerDB, takes the directories from the primary's database list, so that a person's backup copies are left alone. */
+    /** Returns the directoryPerDB directories to empty. Uses the primary's database list, so that manual backup copies are left alone. */
     private List<String> databaseFolders(Replica replica, StartupOptions options) {
         if (!options.directoryPerDb()) {
             return List.of();
@@ -110,7 +110,7 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
                 .toList();
     }
 
-    /** A database's directory name. mongod writes each byte other than a letter, a digit or an underscore as its number. */
+    /** Returns a database's directory name. mongod escapes each byte other than a letter, a digit or "_" as a dot and its decimal value. */
     static String folderOf(String database) {
         return Bytes.asList(database.getBytes(UTF_8)).stream()
                 .map(Byte::toUnsignedInt)

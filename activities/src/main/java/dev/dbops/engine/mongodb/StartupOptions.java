@@ -24,7 +24,7 @@ record StartupOptions(
 
     private static final Set<String> IN_MEMORY = Set.of("inMemory", "ephemeralForTest", "devnull");
 
-    /** @param outcome text to follow the member's name */
+    /** A harmful change of mongod's options. {@code outcome} is printed after the pod's name, as in "would start on port 1234". */
     record Difference(HazardCode harm, String outcome) {}
 
     boolean saves() {
@@ -40,7 +40,7 @@ record StartupOptions(
                 otherDirectory, file, keyFile, setName, engine, port, directoryPerDb, directoryForIndexes);
     }
 
-    /** The worst consequence of restarting this member with the next options. */
+    /** Returns the worst consequence of restarting mongod with the {@code next} options instead of these, or empty if there is none. */
     Optional<Difference> against(StartupOptions next) {
         if (!directory.equals(next.directory)) {
             return losesData("would start with a different storage.dbPath, and so without its data in " + directory);

@@ -2,29 +2,29 @@ package dev.dbops.engine.mongodb;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 
-/** A member's state in its replica set, or why it has none. */
+/** A MongoDB server's state in its replica set, or the reason that it has no such state. */
 enum State {
     PRIMARY,
     SECONDARY,
     ARBITER,
-    /** It has never been given the set's configuration. */
+    /** The server has never received the replica set's configuration. */
     STARTUP,
-    /** In initial sync. */
+    /** The member is running its initial sync. */
     STARTUP2,
     RECOVERING,
     ROLLBACK,
     REMOVED,
-    /** Unreachable, as seen by another member. */
+    /** Another member reports this member as unreachable. */
     @JsonEnumDefaultValue
     DOWN,
     STANDALONE,
-    /** A member of a shard or of the config servers. */
+    /** The server belongs to a shard or to the config servers of a sharded cluster. */
     SHARDED,
-    /** mongos, which stores no data. */
+    /** The server is a mongos, which stores no data. */
     ROUTER,
-    /** It does not respond, but may later. */
+    /** The server does not respond now, but may later. */
     SILENT,
-    /** It cannot be queried, and waiting will not help. */
+    /** The server cannot be queried, for example because the image has no mongosh, and waiting will not help. */
     UNASKABLE;
 
     boolean serves() {

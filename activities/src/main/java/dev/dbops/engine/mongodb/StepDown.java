@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     /**
-     * Transient errors: no response, a login that has just changed, or an election, step-down or shutdown in progress.
-     * Any other error means that the primary refused and is still primary, as when no majority catches up or a lock is held.
+     * The MongoDB error codes that are worth a retry: no response, a password that has just changed, or an election, step-down or shutdown
+     * in progress. Any other code means that the primary refused to step down, for example because no majority caught up.
      */
     private static final Set<Integer> TRANSIENT_ERRORS =
             Set.of(0, 6, 7, 18, 89, 91, 95, 117, 189, 9001, 10107, 11600, 11602, 13435, 13436);
 
-    /** @param outranks whether the primary has the higher priority, and so must stay frozen for a minute to avoid a takeover */
+    /** @param outranks whether the old primary has a higher priority than the candidate, and so must be kept out of elections for a minute */
     private record Request(String primary, @Nullable String candidate, List<String> rivals, boolean outranks) {}
 
     void inFavourOf(Pod primary, Pod candidate) {
@@ -38,7 +38,7 @@ record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         }
     }
 
-    /** Leaves the set with no primary for a minute, so that no member stops with writes that the others lack. */
+    /** Leaves the replica set with no primary for a minute before a full stop, so that no member stops with writes that the others lack. */
     void beforeStop(Pod primary) {
         List<String> rivals = rivalsOf(List.of(configOf(primary)));
         boolean allStop =

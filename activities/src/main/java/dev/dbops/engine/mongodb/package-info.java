@@ -1,4 +1,4 @@
-/** MongoDB replica sets: their votes, priorities and settings. */
+/** Support for MongoDB replica sets: switchover, scaling, rebuilds and settings. */
 @NullMarked
 package dev.dbops.engine.mongodb;
 

@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Restarts a stopped group. After all members have stopped, exactly one of them must be told to bootstrap it again. */
+/** Restarts MySQL Group Replication after all members have stopped, when exactly one of them must bootstrap the group again. */
 record Bootstrap(ComponentState state, Client client) {
     private static final String ANNOTATION = "dbops.dev/last-group";
 
-    /** The server ignores a bootstrap request that arrives later than this, because the GTID comparison may be stale. */
+    /** MySQL skips a Group Replication bootstrap that reaches it later than this, since our GTID comparison may be stale by then. */
     private static final int GOOD_FOR_SECONDS = 30;
 
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(30);
@@ -33,7 +33,7 @@ record Bootstrap(ComponentState state, Client client) {
     private static final String RESET_FLAG = "SET @go = GET_LOCK('dbops-start', 0);" + Client.UNLESS_GO
             + "SET GLOBAL group_replication_bootstrap_group = OFF;";
 
-    /** Records the group in an annotation, just before all members stop. */
+    /** Records the group's members and GTIDs in the dbops.dev/last-group annotation, just before all members stop. */
     void remember(Group group) {
         LastGroup.of(group).ifPresent(last -> annotate(text(last)));
     }
@@ -52,7 +52,7 @@ record Bootstrap(ComponentState state, Client client) {
         return read(state.resource());
     }
 
-    /** Bootstraps the group if that is safe now. It must be one that dbops stopped, because only then are its members known. */
+    /** Bootstraps Group Replication if that is safe now. dbops must have stopped the group itself, because only then are its members known. */
     Optional<Pending> start(Group group) {
         Optional<LastGroup> last = remembered();
         if (last.isEmpty()) {
@@ -64,7 +64,7 @@ record Bootstrap(ComponentState state, Client client) {
                     : Optional.empty();
         } else if (StartupScripts.bootstrapsByItself(state, group)) {
             return Pending.of(
-                    "the pods may bootstrap the group themselves, so dbops does not, but none has done so yet");
+                    "the pods may bootstrap the group themselves through their settings or startup scripts, so dbops is waiting for one of them to do so");
         }
         Finding<Grouped> choice = last.get().chooseBootstrapMember(group);
         if (!(choice instanceof Finding.Found<Grouped> found)) {
@@ -77,7 +77,7 @@ record Bootstrap(ComponentState state, Client client) {
         return Pending.of("the group is being bootstrapped on " + chosen.pod());
     }
 
-    /** For servers that were a group when dbops stopped them, but are not now. Waits, then fails once they have been Ready a while. */
+    /** Handles servers that were a replication group when dbops stopped them, but no longer are. Waits, and fails after 30s of being Ready. */
     Optional<Pending> awaitGroupSettings(String whyUnsupported) {
         if (remembered().isEmpty()) {
             return Optional.empty();
@@ -86,13 +86,14 @@ record Bootstrap(ComponentState state, Client client) {
                 + whyUnsupported + ", so dbops cannot bootstrap the group";
         if (state.pods().stream().allMatch(pod -> Pods.readyFor(pod, TIME_TO_SETTLE))) {
             throw new PermanentFailure(cause + Failures.NEXT
-                    + "restore its previous password or settings, delete the pods, and run dbops start; if the change is intended,"
-                    + " remove the annotation " + ANNOTATION);
+                    + "restore MySQL's previous root password or settings, delete the MySQL pods, and run 'dbops start'; if the change is intended,"
+                    + " remove the annotation " + ANNOTATION + " from "
+                    + state.workload().title());
         }
         return Pending.of(cause);
     }
 
-    /** Stores the choice before acting on it, and only if the annotation is unchanged, so two attempts cannot choose differently. */
+    /** Saves the chosen bootstrap member in the annotation, only if that is unchanged, so that two attempts cannot choose different members. */
     private void recordChoice(LastGroup last, Grouped chosen) {
         Patch.merge(state.api().resource(state.resource()), (now, patch) -> {
             if (!read(now).equals(Optional.of(last))) {
@@ -104,8 +105,8 @@ record Bootstrap(ComponentState state, Client client) {
     }
 
     /**
-     * The server checks again that it is the one that was compared, has not restarted since, and is still in no group.
-     * It rejects the flag while it is searching for a group, which takes a minute with group_replication_start_on_boot.
+     * Returns SQL that bootstraps the group only if the server is still the chosen one, has not restarted, and is in no group. MySQL rejects
+     * the bootstrap flag while it searches for a group, which takes a minute with group_replication_start_on_boot.
      */
     private static String statements(Status chosen) {
         return """
@@ -139,8 +140,8 @@ record Bootstrap(ComponentState state, Client client) {
     }
 
     /**
-     * The group as it was when dbops stopped it, stored in an annotation. Any of these members may have the last transaction,
-     * so all of them must be compared, and no other server may bootstrap it.
+     * The replication group as it was when dbops stopped it, stored in the dbops.dev/last-group annotation. Any of its members may have the
+     * last transaction, so all their GTIDs must be compared, and no other server may bootstrap the group.
      *
      * @param members pod names by server UUID; a member that restarts empty has a new UUID
      * @param replicas the number of pods. If there are more now, someone else has run the group since.
@@ -152,7 +153,8 @@ record Bootstrap(ComponentState state, Client client) {
             int replicas,
             String executed,
             @Nullable String founder) {
-        private static final String BY_HAND = "; bootstrap the group by hand, on the member with the most transactions";
+        private static final String BY_HAND =
+                "; bootstrap Group Replication by hand, on the member with the most transactions";
 
         static Optional<LastGroup> of(Group group) {
             return group.primary().map(primary -> {
@@ -166,7 +168,7 @@ record Bootstrap(ComponentState state, Client client) {
             });
         }
 
-        /** Chooses the member to bootstrap. The choice is stable while no group runs, because nothing is written. */
+        /** Chooses the member on which to bootstrap the group. Retries choose the same member, because nothing is written while no group runs. */
         Finding<Grouped> chooseBootstrapMember(Group group) {
             Server.Unresponsive unresponsive = group.unresponsive().orElse(null);
             Optional<Grouped> joined =
@@ -183,16 +185,18 @@ record Bootstrap(ComponentState state, Client client) {
             } else if (group.expected().size() > replicas) {
                 return Finding.notYet("the group had only " + replicas + " pods when dbops stopped it" + BY_HAND);
             } else if (absent.isPresent()) {
-                return Finding.notYet(absent.get() + " is not back with its data, and may have the last transactions");
+                return Finding.notYet(
+                        absent.get()
+                                + " is not back with its data yet; the group cannot be bootstrapped without it, because it may have the latest transactions");
             }
-            // Ignore errant transactions, and servers that had left the group: they may have more GTIDs, but not the
-            // group's.
+            // Ignore errant transactions, and servers that had already left the group. Both can inflate a GTID
+            // set without containing the group's latest transactions.
             GtidSet had = GtidSet.of(executed);
             List<Grouped> recorded = group.members().stream()
                     .filter(member -> members.containsKey(member.uuid()))
                     .toList();
             String why = founder == null
-                    ? "no member has all the group's transactions without errant ones"
+                    ? "no member has all of the group's transactions while also having no errant ones"
                     : "the group was bootstrapped once, and has gone down again";
             return recorded.stream()
                     .filter(member -> recorded.size() == 1 || errant(member).isEmpty())

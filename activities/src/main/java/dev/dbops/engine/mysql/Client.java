@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** Runs the mysql client in a member's container, logged in to that member with the container's root password. */
 record Client(String container) {
-    /** Aborts the remaining statements unless @go is true, by an assignment that fails. The client has no IF statement. */
+    /** SQL that aborts the remaining statements unless @go is true, by making an invalid assignment. The mysql client has no IF statement. */
     static final String UNLESS_GO = "SET SESSION autocommit = IF(@go, 'ON', 'dbops: not now');";
 
     static final String LOGIN = Scripts.read(Client.class, "login.sh");
@@ -60,7 +60,7 @@ record Client(String container) {
         }
     }
 
-    /** The rows of all the statements, and the first error. */
+    /** The output of one run of the mysql client: the rows of all its statements, and the first error. */
     record Reply(PodShell.Result result) {
         String output() {
             return result.output();
@@ -107,12 +107,12 @@ record Client(String container) {
         }
     }
 
-    /** An SQL string literal that is safe under any sql_mode. */
+    /** Returns the value as an SQL string expression, hex-encoded so that it is safe under any sql_mode. */
     static String text(String value) {
         return "CONVERT(X'" + HexFormat.of().formatHex(value.getBytes(UTF_8)) + "' USING utf8mb4)";
     }
 
-    /** Stops at the first error. */
+    /** Runs SQL statements on the pod's MySQL server, stopping at the first error. */
     Reply run(ComponentState state, Pod pod, String statements) {
         return shell(state, pod, piped(statements), LIMIT);
     }
@@ -121,23 +121,23 @@ record Client(String container) {
         return shell(state, pod, piped(statements) + " --force", LIMIT);
     }
 
-    /** Starts joining the group, unless the bootstrap flag is on and would create a second one. Safe to repeat. */
+    /** Runs START GROUP_REPLICATION in the background, unless the bootstrap flag is on and would create a second group. Safe to repeat. */
     void joinGroup(ComponentState state, Pod pod) {
         String guard = "SET @go = GET_LOCK('dbops-start', 0) AND NOT @@group_replication_bootstrap_group;" + UNLESS_GO;
         runInBackground(state, pod, piped(guard + "START GROUP_REPLICATION;"));
     }
 
-    /** The member finishes its open transactions, becomes read-only, and no longer counts towards the quorum. */
+    /** Runs STOP GROUP_REPLICATION. The member finishes its transactions, becomes read-only, and no longer counts towards the quorum. */
     void leaveGroup(ComponentState state, Pod pod) {
         shell(state, pod, piped("STOP GROUP_REPLICATION;"), TIME_TO_LEAVE).required();
     }
 
-    /** The script finishes even if the worker dies. The sleep reaps a script that exits at once, which mysqld as PID 1 would not. */
+    /** Starts a script that outlives the dbops worker. The sleep lets the shell reap a script that exits at once, as mysqld (PID 1) would not. */
     void runInBackground(ComponentState state, Pod pod, String text) {
         shell(state, pod, "{ " + text + "; } >/dev/null 2>&1 & sleep 1", LIMIT).required();
     }
 
-    /** Runs a shell script that may call the sql function of login.sh. */
+    /** Runs a shell script in the pod. The script may pipe statements to the shell function "sql", which login.sh defines. */
     Reply shell(ComponentState state, Pod pod, String text, Duration limit) {
         return new Reply(Scripts.run(state, pod, container, "mysql", LOGIN + text, limit));
     }

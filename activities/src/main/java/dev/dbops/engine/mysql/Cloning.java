@@ -25,18 +25,18 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Rebuilds a member with the clone plugin. One that cannot start is emptied first, and clones once it has reinitialised. */
+/** Rebuilds a member with MySQL's clone plugin. If mysqld cannot start, its data directory is first emptied so that it reinitialises. */
 record Cloning(Client client, Function<ComponentState, Group> groups) implements Rebuilder {
     private static final String CLONE = Scripts.read(Cloning.class, "clone.sh");
     private static final String EMPTY = Scripts.read(Cloning.class, "empty.sh");
 
-    /** Pod annotation: a rebuild's key and the server's time at its start, which tell its clone from an earlier one. */
+    /** The pod annotation that holds a rebuild's ID and start time, so that its clone is not confused with an earlier one in clone_status. */
     private static final String SINCE = "dbops.dev/clone-since";
 
     private static final Duration TIME_TO_BEGIN = Duration.ofMinutes(3);
     private static final Duration LIMIT = Duration.ofSeconds(40);
 
-    /** Not a failure: the clone is done, and mysqld exits because it has no supervisor. Kubernetes restarts it. */
+    /** The MySQL error code for a clone that succeeded, but after which mysqld cannot restart itself. Kubernetes restarts it instead. */
     private static final int DONE_AND_STOPPING = 3707;
 
     private static final String PROGRESS = """
@@ -49,7 +49,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
             SELECT 'plugin', PLUGIN_STATUS FROM information_schema.PLUGINS WHERE PLUGIN_NAME = 'clone';
             """;
 
-    /** Lists the names in the data directory that are specific to this group: tablespaces, schemas and logs. */
+    /** SQL that lists the names of this database's tablespaces, schemas and logs, so that empty.sh can recognise their files. */
     private static final String FILE_NAMES = """
             SELECT SUBSTRING_INDEX(SUBSTRING(PATH, 3), '/', 1) FROM INNODB_DATAFILES WHERE PATH LIKE './%' GROUP BY 1;
             SELECT SCHEMA_NAME FROM SCHEMATA;
@@ -90,14 +90,14 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 .or(() -> replica.debugContainer().obstacle(List.of(directory)));
     }
 
-    /** Uses the primary's options, because the member is down and cannot be queried. */
+    /** Blocks the rebuild if a group setting exists only as SET PERSIST, which would be wiped. Checks the primary, as the member is down. */
     static Optional<Obstacle> onlyPersisted(Options primary) {
         return Options.OF_GROUP.stream()
                 .filter(name -> primary.persisted(name).isPresent()
                         && primary.given(name).isEmpty())
                 .findFirst()
                 .map(name -> new Obstacle("it is not running, and " + name
-                        + " is set only by SET PERSIST, which the rebuild would delete, so it could not rejoin its group;"
+                        + " is set only by SET PERSIST. The rebuild would delete that setting, so the member could not rejoin its group;"
                         + " put the group's settings in the option file first"));
     }
 
@@ -107,7 +107,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 .filter(path -> path.startsWith(directory + "/") && !path.startsWith(directory + "/."))
                 .findFirst()
                 .map(path -> new Obstacle("it is not running, and another volume is mounted in its data directory, at "
-                        + path + ", which dbops does not empty; mount that elsewhere first"));
+                        + path + ", which dbops does not empty; mount that volume elsewhere first"));
     }
 
     @Override
@@ -128,15 +128,22 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         }
         long since = markStart(replica);
         Duration limit = Heartbeat.spentInAll().plus(TIME_TO_BEGIN);
-        new Wait(replica.name() + " to start its clone", limit, "see its log", List.of()).until(() -> {
-            Progress progress = progress(state, replica.pod()).orElse(null);
-            if (progress == null || progress.began() < since) {
-                begin(state, replica.pod(), replica.primary(), donor);
-                return Finding.notYet("it still has its old data");
-            }
-            abortIfFailed(state, replica.pod(), progress);
-            return progress.dropped() ? Finding.found(true) : Finding.<Boolean>notYet("it still has its old data");
-        });
+        new Wait(
+                        replica.name() + " to start its clone",
+                        limit,
+                        "check that pod's MySQL log with kubectl logs",
+                        List.of())
+                .until(() -> {
+                    Progress progress = progress(state, replica.pod()).orElse(null);
+                    if (progress == null || progress.began() < since) {
+                        begin(state, replica.pod(), replica.primary(), donor);
+                        return Finding.notYet("it still has its old data");
+                    }
+                    abortIfFailed(state, replica.pod(), progress);
+                    return progress.dropped()
+                            ? Finding.found(true)
+                            : Finding.<Boolean>notYet("it still has its old data");
+                });
     }
 
     @Override
@@ -146,7 +153,8 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 && state.pod(member).filter(RoleBlind::pastStartup).isPresent()) {
             throw new PermanentFailure(
                     member + " has been reinitialised, but its pod did not configure it for Group Replication"
-                            + Failures.NEXT + "give it the plugin and the group's settings, and rebuild it again");
+                            + Failures.NEXT
+                            + "add the Group Replication plugin and the group_replication_* settings to its option file, and rebuild it again");
         }
         if (group.member(member).filter(found -> !found.inGroup()).isEmpty()) {
             return Optional.empty();
@@ -185,7 +193,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         }
     }
 
-    /** Makes the member read-only and fails. It stays out of the group, because its data may be gone. */
+    /** Makes the member read-only and fails the rebuild. The member stays out of the group, because its data may be gone. */
     private void abort(ComponentState state, Pod pod, String words) {
         client.run(state, pod, "SET GLOBAL super_read_only = ON;");
         throw new PermanentFailure("the clone on " + Pods.name(pod) + " failed: "
@@ -193,7 +201,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 + "; it stays out of the group, in offline_mode, until it is rebuilt or restarted");
     }
 
-    /** Records on the pod when this rebuild first began, and returns that time. */
+    /** Records the rebuild's start time in a pod annotation, unless an earlier attempt already has, and returns the recorded time. */
     private long markStart(Replica replica) {
         Grouped member = groups.apply(replica.state())
                 .member(replica.name())

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
  * @param variables the names of the running server's variables
  */
 record DraftCheck(Options drafted, Set<String> variables) {
-    /** @param validBefore whether the parser accepts the unedited files; if not, its exit code says nothing about the edit */
+    /** Throws a Refusal if mysqld would reject or ignore an edit. mysqld's exit code counts only if the unedited files were valid. */
     void require(List<SettingDiff> edits, BooleanSupplier validBefore) {
         List<SettingDiff> set = edits.stream()
                 .filter(edit -> edit.after() != null && MySqlSettings.name(edit).isPresent())
@@ -35,7 +35,7 @@ record DraftCheck(Options drafted, Set<String> variables) {
         set.forEach(this::requireApplies);
     }
 
-    /** The parser ignores a misspelt loose- option. Options of MySQL components are visible only in a running server. */
+    /** Rejects an unknown option, which mysqld would ignore with a loose- prefix. MySQL component options are looked up in the running server. */
     private void requireOption(SettingDiff edit) {
         String name = MySqlSettings.name(edit).orElseThrow();
         if (drafted.known().isEmpty() || drafted.takes(name) || (name.contains(".") && variables.contains(name))) {
@@ -48,7 +48,7 @@ record DraftCheck(Options drafted, Set<String> variables) {
         throw new Refusal("MySQL has no setting " + name + Spelling.suggestion(name, drafted.known()));
     }
 
-    /** Checks that nothing overrides the edit. The parser prints all options on one line, so ambiguous values are skipped. */
+    /** Rejects an edit that a flag or a later file overrides. Skips values that are ambiguous in mysqld's one-line --print-defaults output. */
     private void requireApplies(SettingDiff edit) {
         String name = MySqlSettings.name(edit).orElseThrow();
         String wanted = edit.wanted().orElseThrow();

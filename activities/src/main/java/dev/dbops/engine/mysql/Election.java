@@ -13,28 +13,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Switchover with group_replication_set_as_primary: what blocks it, and which clients it disconnects. */
+/** Runs a MySQL switchover with group_replication_set_as_primary, and finds the sessions that would block it or be disconnected. */
 final class Election {
-    /** After this, the clients whose transactions are still open are disconnected. */
+    /** How long a switchover waits for open transactions before MySQL disconnects their clients. */
     private static final int OPEN_TRANSACTIONS_SECONDS = 5;
 
-    /** A younger transaction will probably finish in time. */
+    /** Only transactions open for at least this long cause a warning; newer ones will probably finish before the switchover's timeout. */
     private static final int LINGERING_SECONDS = 2;
 
     private static final int MOST_NAMED = 10;
 
-    /** Error codes: the function could not start, it failed, or the plugin is not loaded. */
+    /** The MySQL error codes that mean that group_replication_set_as_primary could not start, failed, or does not exist. */
     private static final Set<Integer> REFUSALS = Set.of(1123, 3910, 1305);
 
     private Election() {}
 
-    /** Turns off max_execution_time: the function has its own timeout, and a member whose call is killed leaves the group. */
+    /** Returns the SQL that promotes the candidate. It turns off max_execution_time, because a member whose call is killed leaves the group. */
     static String statements(Grouped candidate) {
         return "SET SESSION max_execution_time = 0; SELECT group_replication_set_as_primary("
                 + Client.text(candidate.uuid()) + ", " + OPEN_TRANSACTIONS_SECONDS + ");";
     }
 
-    /** "Already a configuration action" is a transient error, because that action may be our own earlier attempt. */
+    /** Throws if the switchover failed. MySQL's "already a configuration action" error is retried, since that may be our earlier attempt. */
     static void requireDone(Client.Reply reply, String from) {
         Client.SqlError error = reply.error().orElse(null);
         if (error != null
@@ -46,7 +46,7 @@ final class Election {
         reply.required();
     }
 
-    /** Why no member can be promoted right now, as text to follow a candidate's name. */
+    /** Returns the reason that no member can be promoted right now, such as long-running DDL on the primary, or empty if there is none. */
     static Optional<Pending> blocker(Grouped primary, int afterSeconds) {
         for (Session session : primary.sessions()) {
             if (session.blocksElection() && session.seconds() >= afterSeconds) {
@@ -73,6 +73,6 @@ final class Election {
                 "writes stop for up to " + OPEN_TRANSACTIONS_SECONDS + "s while open transactions on " + primary.pod()
                         + " finish; any still open are then disconnected and rolled back: " + named
                         + (open.size() > MOST_NAMED ? "; and " + (open.size() - MOST_NAMED) + " more" : ""),
-                "let them finish first"));
+                "wait for those transactions to finish first"));
     }
 }

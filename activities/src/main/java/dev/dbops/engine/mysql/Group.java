@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One snapshot of all the servers of a component.
+ * The status of all of a component's MySQL servers at one moment.
  *
  * @param expected the pods that the component should have
  * @param outdated the pods that were created from an older template
@@ -33,10 +33,10 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
     private static final int BOUNDS_OPEN_TRANSACTIONS = 8_00_29;
     private static final long STUCK_SECONDS = 5;
 
-    /** Shorter DDL statements do not make a candidate ineligible. */
+    /** DDL that has been running on the primary for at least this long blocks a switchover. */
     private static final int LONG_DDL_SECONDS = 2;
 
-    /** Why these pods cannot be operated as a group, as text to follow the component's name. */
+    /** Returns the reason that these pods are not a single-primary group, such as "runs a Galera cluster", or empty if they are. */
     Optional<String> whyUnsupported() {
         boolean noGroup = members().isEmpty();
         Stream<String> others = all(Server.Other.class)
@@ -68,7 +68,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return all(Grouped.class).filter(member -> member.status().isPrimary()).findFirst();
     }
 
-    /** Detects split brain. During an election two members may also both report PRIMARY, but then each has the other in its view. */
+    /** Detects split brain: two primaries that do not list each other as members. Two that do list each other are just mid-election. */
     Optional<String> split() {
         Grouped first = primary().orElse(null);
         for (Grouped other : members()) {
@@ -79,7 +79,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return Optional.empty();
     }
 
-    /** The errant transactions of a member that is outside the group: those that the primary lacks. */
+    /** Returns the transactions that a member outside the group has and the primary lacks. Empty for a member that is in the group. */
     GtidSet errant(Grouped member) {
         return primary()
                 .filter(primary -> !member.inGroup())
@@ -93,7 +93,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                 .toList();
     }
 
-    /** A member's data directories. One that does not respond is assumed to have the same as the others. */
+    /** Returns a member's data directories. A member that does not respond is assumed to use the same paths as the others. */
     List<String> directories(Pod pod) {
         return answering().stream()
                 .min(Comparator.comparing(server -> !server.pod().equals(Pods.name(pod))))
@@ -115,7 +115,10 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return all(Server.Unresponsive.class).findFirst();
     }
 
-    /** group_replication_set_as_primary only promotes a member of the oldest version. If the primary is the last such, it must leave instead. */
+    /**
+     * Whether every secondary runs a newer MySQL than the primary. If so, group_replication_set_as_primary refuses to promote any of them,
+     * and the primary must leave the group instead.
+     */
     boolean primaryIsLastOfItsVersion() {
         Grouped primary = primary().orElse(null);
         return primary != null
@@ -127,13 +130,13 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         Optional<String> tooOld = primary()
                 .filter(primary -> primary.release() < BOUNDS_OPEN_TRANSACTIONS)
                 .map(primary -> "MySQL " + primary.status().version()
-                        + " would wait for open transactions without limit, unlike 8.0.29 and later");
+                        + " has no timeout for open transactions during a switchover; upgrade to 8.0.29 or later");
         Map<String, MemberState> members = servers.stream().collect(toMap(Server::pod, this::report));
         return new DatabaseState(members, doubts(), Map.of(), null, opens().orElse(null))
                 .with(Limitation.NO_HANDOVER, tooOld);
     }
 
-    /** dbops counts quorum in pods, which is correct only if every group member is one of these pods. */
+    /** Reports group members that are not among these pods, because dbops calculates the quorum by counting pods. */
     private List<String> doubts() {
         List<String> pods = Stream.concat(expected.stream(), servers.stream().map(Server::pod))
                 .toList();
@@ -161,8 +164,8 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         if (!errant.isEmpty()) {
             MemberState outside = MemberState.unhealthy(
                     Role.UNKNOWN, "is not in the group, and has " + errant.describe() + " that the group lacks");
-            // GTIDs with the group's UUID may just be newer than the primary's response, and a pending clone replaces
-            // all of them.
+            // Give up only on GTIDs with the member's own UUID, and only if no clone is about to replace them.
+            // GTIDs with the group's UUID may just have been committed after we queried the primary.
             return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.unableToStart();
         } else if (!status.inGroup()) {
             String error = member.fact("complaint"); // from the error log, so it may contain data
@@ -208,7 +211,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                         "has a newer version than " + older.pod() + ", and only the oldest version can be primary");
     }
 
-    /** The secondaries that are ONLINE both in their own view and in the primary's. */
+    /** Returns the secondaries that are ONLINE according to both themselves and the primary. */
     private List<Grouped> secondaries() {
         Status primary = primary().map(Grouped::status).orElse(null);
         return all(Grouped.class)

@@ -45,7 +45,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
                 : Optional.of(HazardCode.BLOCKS_WRITES.of(why, "find out who set it, then turn it off"));
     }
 
-    /** Queries the primary again, because a member that has just left may have been queried later than the primary was. */
+    /** Returns hazards for errant transactions. Rereads the primary's GTIDs, since an older reading could make normal ones look errant. */
     private List<MemberHazard> errantTransactions() {
         List<Server.Grouped> suspects = group.members().stream()
                 .filter(member -> !group.errant(member).isEmpty())
@@ -62,14 +62,14 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
             if (!errant.isEmpty()) {
                 Hazard hazard = HazardCode.DATA_LOSS.of(
                         member.pod() + " has " + errant.describe() + " that the group lacks",
-                        "read them there with mysqlbinlog --include-gtids, and reapply those that matter on the primary");
+                        "read those transactions on that member with mysqlbinlog --include-gtids, and reapply those that matter on the primary");
                 hazards.add(new MemberHazard(member.pod(), Survey.Event.DISCARD, hazard));
             }
         }
         return hazards;
     }
 
-    /** Assumes that a start script bootstraps the first pod, as is usual. {@link NextStart} finds the flag on any other pod. */
+    /** Returns a hazard if a startup script may bootstrap a second group. Assumes, as is usual, that only the first pod's script does so. */
     private List<MemberHazard> secondGroup() {
         if (group.expected().size() < 2) {
             return List.of();
@@ -109,8 +109,9 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
             return Optional.empty();
         }
         return Optional.of(HazardCode.DATA_LOSS.of(
-                state.component() + " has no group now, so it is unknown which members may have its last transactions",
-                "bootstrap the group by hand first"));
+                state.component()
+                        + " has no group now (Group Replication is not running), so dbops cannot tell which members have the latest transactions",
+                "bootstrap Group Replication by hand first"));
     }
 
     /** Searches a pod template for scripts and probes that bootstrap a group themselves, or prevent a safe bootstrap by dbops. */
@@ -120,7 +121,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
         private static final Pattern CHECKS_MEMBERS = Pattern.compile("(?i)replication_group_members|get_?cluster");
         private static final String ONLY_PINGS = "(?is)(?!.*(group|online|read_only)).*(mysqladmin|select\\s+1\\b).*";
 
-        /** The official image runs these scripts only on an empty volume. */
+        /** The official MySQL image runs the scripts in this directory only when the data directory is empty. */
         private static final String FIRST_START_ONLY = "/docker-entrypoint-initdb.d";
 
         private StartupScripts() {}
@@ -129,7 +130,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
             return group.members().stream().anyMatch(Server.Grouped::bootstraps) || bootstraps(text(state, false));
         }
 
-        /** Whether the script may bootstrap while a group is running. One that queries the group's members is assumed to join them. */
+        /** Whether a startup script may bootstrap a group while one is running. A script that first queries the group's members is assumed safe. */
         static boolean bootstrapsUnconditionally(String text) {
             return bootstraps(text)
                     && !CHECKS_MEMBERS
@@ -137,7 +138,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
                             .find();
         }
 
-        /** @param firstStart whether the volume is empty */
+        /** Returns the pod's commands, hooks and mounted scripts as one text. Includes the initdb scripts only if {@code firstStart} is true. */
         static String text(ComponentState state, boolean firstStart) {
             PodSpec pod = state.podSpec();
             List<Container> containers = Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
@@ -158,7 +159,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
             return BOOTSTRAPS.matcher(TemplateText.withoutComments(text)).find();
         }
 
-        /** Whether a pod that is in no group might never be Ready. */
+        /** Whether the pod's probes or readiness gates might keep it from becoming Ready until MySQL has joined a replication group. */
         static boolean readinessMayNeedGroup(PodSpec pod, Container database) {
             return !pod.getReadinessGates().isEmpty()
                     || !onlyPings(database.getReadinessProbe())

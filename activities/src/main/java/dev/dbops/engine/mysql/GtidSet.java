@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A set of GTIDs: for each source, with its tag if it has one, the numbers of its transactions. */
+/** A set of MySQL GTIDs, stored as ranges of transaction numbers for each source UUID (or UUID:tag). */
 record GtidSet(Map<String, RangeSet<Long>> bySource) {
     private static final int LONGEST_TEXT = 300;
     private static final Pattern INTERVAL = Pattern.compile("(\\d+)(?:-(\\d+))?");
 
-    /** The union of sets as MySQL prints them. */
+    /** Parses GTID sets in MySQL's text format, and returns their union. */
     static GtidSet of(String... sets) {
         Map<String, RangeSet<Long>> bySource = new HashMap<>();
         for (String entry : String.join(",", sets).toLowerCase(Locale.ROOT).split(",", -1)) {
@@ -58,7 +58,7 @@ record GtidSet(Map<String, RangeSet<Long>> bySource) {
         return new GtidSet(rest);
     }
 
-    /** The GTIDs with this source. A server uses its own UUID only for what it commits outside a group. */
+    /** Returns the GTIDs with this source UUID. A server uses its own UUID only for transactions that it commits outside a group. */
     GtidSet from(String uuid) {
         Map<String, RangeSet<Long>> own = new HashMap<>(bySource);
         own.keySet().removeIf(source -> !(source + ":").startsWith(uuid + ":"));
@@ -72,7 +72,7 @@ record GtidSet(Map<String, RangeSet<Long>> bySource) {
                 .sum();
     }
 
-    /** Such as "2 transactions (UUID:4-5)". */
+    /** Describes the set for a message, such as "2 transactions (UUID:4-5)". */
     String describe() {
         String text = toString();
         return count() + (count() == 1 ? " transaction (" : " transactions (")

@@ -39,11 +39,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The engine for single-primary Group Replication. Any other MySQL or MariaDB falls back to {@link RoleBlind}. */
+/** The engine for single-primary Group Replication. For any other MySQL or MariaDB, it checks the data but does not know roles. */
 public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mysql";
 
-    /** Recognises the server by its command or its image. */
     public static final EngineKind KIND = new ContainerEngineKind(
             NAME, MySql::new, List.of(KnownDatabase.MYSQL::isStartedBy, KnownDatabase.MYSQL::isImageOf));
 
@@ -63,7 +62,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         this.fallback = fallback.askedThrough(data);
     }
 
-    /** For a workload whose annotation has turned the engine off. */
+    /** Returns MySQL's read-only checks, for a workload that is annotated with dbops.dev/engine=none. */
     public static UnmanagedServer unmanaged(String container) {
         Client client = new Client(container);
         return new MySqlData(client, newCache(client)::of);
@@ -134,7 +133,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Pod primary = state.requirePod(handover.from());
-        // Check again with no grace period: DDL that had only just started at planning time may be long-running.
+        // Check again for DDL of any age: a statement that had only just started at planning time may be a long one.
         Optional<Pending> blocker = groups.of(state).primary().flatMap(current -> Election.blocker(current, 0));
         if (blocker.isPresent()) {
             throw new IllegalStateException(
@@ -149,7 +148,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         Election.requireDone(reply, handover.from().name());
     }
 
-    /** A repeated request names the same member, and the group rejects it while the first is running. */
+    /** Repeating the switchover is safe: it names the same candidate, and MySQL rejects it while the first request is running. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -173,7 +172,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return new Bootstrap(state, client).remembered().isPresent();
     }
 
-    /** A member rejoins by itself only with group_replication_start_on_boot, and only if the group is already running. */
+    /** Bootstraps the group if needed, and joins members to it. MySQL rejoins by itself only a running group, and only with start_on_boot. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         Group group = groups.of(state);
@@ -211,7 +210,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
                 : Optional.empty();
     }
 
-    /** The last member leaves the group first. If it were killed instead, it would still count towards the quorum. */
+    /** Before a scale-in, makes the departing member leave the group. If it were just killed, it would still count towards the quorum. */
     @Override
     public void beforeScaling(ComponentState state, int from, int to) {
         if (to > 0 && to < from && state.replicas() == from) {
@@ -245,7 +244,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return supported ? Optional.of(new MySqlSettings(client)) : Optional.empty();
     }
 
-    /** For servers that are not a single-primary group: the role-blind state, plus what Galera and multi-primary members report. */
+    /** Reports on MySQL servers that are not a single-primary group: pod readiness, plus membership for Galera and multi-primary groups. */
     record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {
         DatabaseState state(String why) {
             DatabaseState blind = fallback.observeAsFallback(state, why, group.opens());
@@ -277,7 +276,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
                     ? survey.plusHazards(List.of(HazardCode.ROLE_BLIND.of(
                             state.component()
                                     + " runs a multi-primary group, which dbops cannot bootstrap after a stop",
-                            "switch it to single-primary mode")))
+                            "switch the group to single-primary mode")))
                     : survey;
         }
 

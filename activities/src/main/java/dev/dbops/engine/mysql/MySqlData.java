@@ -27,7 +27,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** MySQL's storage, data and version checks. A group's data is checked on its primary, and any other server's on itself. */
+/** MySQL's storage, data-loss and version checks. For Group Replication, data is checked on the primary; otherwise, on each server. */
 record MySqlData(Client client, Function<ComponentState, Group> groups) implements UnmanagedServer, ImageCheck {
     @Override
     public Map<String, String> unsaved(ComponentState state) {
@@ -49,7 +49,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
         return ServerVersion.COMMAND;
     }
 
-    /** The output starts with the program's path, which may contain another version number. */
+    /** Parses the output of mysqld --version, skipping the program's path, which may contain another version number. */
     @Override
     public Optional<Versions.Series> series(String printed, Versions opens) {
         return ServerVersion.of(printed).map(ServerVersion::series);
@@ -95,7 +95,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
 
         private ServerHistory() {}
 
-        /** The InnoDB LSN is not used for cluster members, because a state transfer may replace their files with another member's. */
+        /** Returns a server's data position. Galera and group members omit the InnoDB LSN, since a state transfer may replace their files. */
         static Optional<DataPosition> position(Server server) {
             if (server instanceof Server.Unresponsive) {
                 return Optional.empty();
@@ -114,7 +114,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
             return Optional.of(new DataPosition(server.pod(), server.fact("server_uuid"), values));
         }
 
-        /** @param ready the Ready pods, which clients can reach */
+        /** Checks each server for data loss. The result is Unknown while a pod in {@code ready}, which clients can reach, cannot be checked. */
         static Comparison compare(List<Server> servers, Set<String> ready, List<DataPosition> recorded) {
             Optional<String> unasked = Optional.empty();
             boolean compared = false;
@@ -139,7 +139,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
                     : new Unknown(unasked.orElse("none of the members that had the data responds"));
         }
 
-        /** The server that should have the recorded data now. Under a Deployment its pod has a new name. */
+        /** Finds the server that should now have the recorded data: by pod name, or else by UUID, because a Deployment's pods change names. */
         private static Optional<Server> successor(
                 List<Server> servers, List<DataPosition> recorded, DataPosition before) {
             boolean onlyOne = recorded.size() == 1 && servers.size() == 1;
@@ -151,7 +151,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
             return Stream.concat(byName, byUuid).findFirst();
         }
 
-        /** Some entrypoints generate a new server_uuid at each start, and some reset the GTIDs, so neither is proof of loss alone. */
+        /** Describes any data loss. A new server_uuid or reset GTIDs alone do not prove loss, as some entrypoints cause either at each start. */
         private static Optional<String> loss(DataPosition before, DataPosition now) {
             GtidSet had = GtidSet.of(before.values().getOrDefault(EXECUTED, ""));
             GtidSet lacking = had.without(GtidSet.of(now.values().getOrDefault(EXECUTED, "")));
@@ -174,15 +174,15 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
     }
 
     /**
-     * Checks that a group still has its transactions. GTIDs prove that only while it has run without interruption. After a new
-     * bootstrap, numbering continues from the bootstrapping member's position, so the same GTIDs may be different transactions.
+     * Checks that a replication group still has its transactions. Comparing GTIDs is enough only if the group has not been bootstrapped
+     * again. A bootstrap continues numbering from one member's position, so the same GTIDs may be reused for different transactions.
      */
     static final class GroupHistory {
         private static final String EXECUTED = "executed";
         private static final String BOOTSTRAP = "bootstrap";
         private static final String MEMBERS = "members";
 
-        /** The order matters: it ensures that every transaction in the count is also in one of the GTID sets. */
+        /** SQL that reads the number of certified transactions and then the GTID sets, in that order so that the sets cover the whole count. */
         static final String CERTIFIED = """
             USE performance_schema;
             SELECT CONCAT('certified\\t', COUNT_TRANSACTIONS_CHECKED - COUNT_CONFLICTS_DETECTED, '\\nlast\\t', LAST_CONFLICT_FREE_TRANSACTION)
@@ -210,12 +210,12 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
             return position.values().containsKey(BOOTSTRAP);
         }
 
-        /** @param countAtJoining an upper bound on the transactions that a member had when it last bootstrapped or joined a group */
+        /** Checks the group for data loss. {@code countAtJoining} gives the most transactions that a member can have had when it last joined. */
         static Comparison compare(Group group, DataPosition recorded, ToLongFunction<Grouped> countAtJoining) {
             Optional<String> split = group.split();
             Grouped primary = group.primary().orElse(null);
             if (split.isPresent()) {
-                return new Missing(split.get() + ", and one of them is not the database that was there before");
+                return new Missing(split.get() + ", so at least one of those groups is not the original database");
             } else if (primary == null) {
                 return new Unknown(
                         group.whyUnsupported().map(why -> "it " + why).orElse("no member is the primary of a group"));
@@ -250,7 +250,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
                     : new Intact();
         }
 
-        /** A member's transactions minus those that it has certified since it joined, from the rows of {@link #CERTIFIED}. */
+        /** Returns how many transactions a member had when it joined the group: its GTID count, minus those that it has certified since. */
         static long countAtJoining(Map<String, String> rows) {
             String certified = rows.get("certified");
             if (certified == null) {

@@ -29,7 +29,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
     private static final Pattern SERVER_OPTION = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
     private static final int READ_ONLY_VARIABLE = 1238;
 
-    /** Error codes: bad syntax, or an unknown schema, table, variable, procedure, character set or time zone. */
+    /** The MySQL error codes for bad syntax, and for an unknown schema, table, variable, procedure, character set or time zone. */
     private static final Set<Integer> UNUSABLE = Set.of(1064, 1049, 1146, 1193, 1305, 1115, 1298);
 
     private static final String VARIABLES = """
@@ -39,11 +39,11 @@ record MySqlSettings(Client client) implements SettingsDriver {
               FROM global_variables live JOIN variables_info USING (VARIABLE_NAME) LEFT JOIN persisted_variables kept USING (VARIABLE_NAME);
             """;
 
-    /** A dry run: SET validates all its assignments before applying any, and the last one here always fails. */
+    /** SQL that validates a value without applying it: SET checks all its assignments before applying any, and the last one always fails. */
     private static final String TRIAL =
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
 
-    /** Changes no row, but goes through the same checks as a client's write. */
+    /** SQL for a test write that changes no row, but goes through the same read-only checks as a client's write. */
     private static final String WRITE = """
             SET @leads = EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY');
             SELECT 'blocked', IF(@@offline_mode, 'offline_mode', 'transaction_read_only') FROM DUAL WHERE @@offline_mode OR @@transaction_read_only;
@@ -51,14 +51,14 @@ record MySqlSettings(Client client) implements SettingsDriver {
             PREPARE trial FROM @write; START TRANSACTION; EXECUTE trial; ROLLBACK;
             """;
 
-    /** The server rewrites these values, so they cannot be compared with what was set. */
+    /** Matches the settings whose values MySQL rewrites, so that they cannot be read back and compared with what was set. */
     private static final Pattern RESPELT =
             Pattern.compile("sql_mode|optimizer_(switch|trace.*)|innodb_monitor_.*|.*password");
 
-    /** Why each group of settings is refused. */
+    /** The settings that dbops refuses to change: a map from a regex of their names to the reason. */
     private static final Map<String, String> IMMUTABLE = Map.of(
             "datadir|innodb_(data_home_dir|data_file_path|page_size|log_group_home_dir|undo_directory)|lower_case_table_names|relay_log|log_bin",
-            "members would start without their data",
+            "if it changed, members would start without their data",
             "server_id|port|bind_address|skip_networking|gtid_mode|enforce_gtid_consistency|(skip|disable)_log_bin|report_(host|port)"
                     + "|group_replication_(group_name|local_address|single_primary_mode|communication_stack|view_change_uuid|gtid_assignment_block_size|enforce_update_everywhere_checks)",
             "members could not replicate with each other during the change",
@@ -67,9 +67,9 @@ record MySqlSettings(Client client) implements SettingsDriver {
             "(super_)?read_only|offline_mode",
             "Group Replication controls which member takes writes",
             "daemonize",
-            "the container would exit");
+            "mysqld would run in the background, so its container would exit");
 
-    /** @param persisted the value from SET PERSIST, which overrides the option files */
+    /** A MySQL system variable. {@code persisted} is its SET PERSIST value, which overrides the option files. */
     private record Variable(
             String value, @Nullable String persisted, String source, String path, String least, String most) {}
 
@@ -92,8 +92,8 @@ record MySqlSettings(Client client) implements SettingsDriver {
         requireChangeable(member, edit, name);
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.after() == null) {
-            // An unknown option never took effect, so removing it needs no restart. It would also stop a member from
-            // starting.
+            // Removing an option that mysqld does not know needs no restart, because it never took effect.
+            // Left in the file, the option would stop mysqld from starting.
             Options present = Options.read(member, Options.Depth.LIST, Map.of(), List.of());
             boolean inert = !present.known().isEmpty() && !present.takes(name) && !name.contains(".");
             return edit.with(inert ? Effect.RELOAD : Effect.RESTART, null);
@@ -132,7 +132,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         }
     }
 
-    /** The parser accepts any text for these. A bad default_time_zone fails the start, and a bad init_connect all logins but root's. */
+    /** Tests two values that mysqld's parser does not check: a bad default_time_zone breaks startup, and a bad init_connect breaks logins. */
     private void requireUsable(PodExec member, String name, String value) {
         String trial;
         if (name.equals("default_time_zone")) {
@@ -168,7 +168,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
                         .filter(setting -> !setting.matches("(super_)?read_only=.*"))
                         .stream())
                 .map(setting -> HazardCode.BLOCKS_WRITES.of(
-                        "with " + setting + ", no member would take writes", "leave that setting out"))
+                        "with " + setting + ", no member would take writes", "remove that setting from the request"))
                 .toList();
     }
 
@@ -189,7 +189,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
                 .map(AccessFailure::ofWrite);
     }
 
-    /** At startup, the server would silently use the nearest valid value instead. */
+    /** Rejects a number that is out of range, because at startup MySQL would silently use the nearest valid value instead. */
     private static void requireInRange(SettingDiff edit, String wanted, String name, Variable now) {
         BigDecimal least = new BigDecimal(now.least());
         BigDecimal most = new BigDecimal(now.most());
@@ -234,7 +234,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         String wanted = edit.wanted().orElse(null);
         if (now != null && now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
             String why = name + " is persisted as " + edit.show(now.persisted())
-                    + ", which overrides the file; run RESET PERSIST " + name + " there first";
+                    + ", which overrides the file; run RESET PERSIST " + name + " on that member first";
             return new ReadBack(edit, ReadBack.State.OVERRIDDEN, why);
         } else if (now == null || wanted == null || !readsBack(edit)) {
             return ReadBack.unknown(edit);
@@ -247,7 +247,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
                 && now.path().endsWith(".cnf")
                 && !now.path().endsWith("/" + edit.file().name())
                 && !now.source().equals("PERSISTED");
-        String why = name + " comes from " + now.path() + ", which is read later";
+        String why = name + " comes from " + now.path() + ", which MySQL reads after the edited file";
         return anotherFileWins
                 ? new ReadBack(edit, ReadBack.State.OVERRIDDEN, why)
                 : ReadBack.of(edit, same, now.value());
@@ -263,7 +263,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         return client.run(member.state(), member.pod(), VARIABLES).required();
     }
 
-    /** The server option that an edit sets. Empty for other sections, such as [client]. */
+    /** Returns the name of the mysqld option that an edit sets, or empty if the edit is in another section, such as [client]. */
     static Optional<String> name(SettingDiff edit) {
         Matcher key = SERVER_OPTION.matcher(edit.key());
         return key.matches() ? Optional.of(key.group(1)) : Optional.empty();
@@ -271,6 +271,6 @@ record MySqlSettings(Client client) implements SettingsDriver {
 
     @Override
     public String evidence() {
-        return "reads the new values back from MySQL, where they are variables";
+        return "reads the new values back from MySQL (options that are not system variables cannot be checked)";
     }
 }

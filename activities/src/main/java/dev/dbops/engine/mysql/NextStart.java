@@ -22,7 +22,7 @@ import java.util.Optional;
 /** Compares each server's running settings with those of its next start, and reports changes that risk data or writes. */
 record NextStart(ComponentState state, Container container) {
     List<MemberHazard> hazards(Group group) {
-        // A running pod gets ConfigMap changes late, or never with a subPath, so use the stored text.
+        // Read the ConfigMaps from the API, because a running pod sees changes late, or never with a subPath.
         Map<String, String> texts = NextPod.of(state).configMapFiles(container);
         texts.keySet().removeIf(path -> !path.endsWith(".cnf"));
         List<List<MemberHazard>> byServer = Parallel.map(
@@ -35,7 +35,7 @@ record NextStart(ComponentState state, Container container) {
 
     private List<Hazard> hazards(Server server, Map<String, String> texts) {
         Pod pod = state.pod(server.pod()).orElseThrow();
-        // Validate only if the image is unchanged, because another version may accept other options.
+        // Validate the options only if the image is unchanged, because another MySQL version may accept other options.
         boolean sameImage =
                 Objects.equals(Pods.container(pod, container.getName()).getImage(), container.getImage());
         Optional<ServerVersion> version = ServerVersion.of(server.fact("version"));
@@ -63,7 +63,7 @@ record NextStart(ComponentState state, Container container) {
             hazards.add(HazardCode.DATA_LOSS.of(
                     pod + " would start with " + Options.BOOTSTRAP
                             + " on, and bootstrap a second group with itself as primary",
-                    "remove it from " + options.placeOf(Options.BOOTSTRAP)));
+                    "remove that setting from " + options.placeOf(Options.BOOTSTRAP)));
         }
         for (String name : Server.DIRECTORIES) {
             String now = options.running(name).map(NextStart::plain).orElse("");
@@ -84,7 +84,7 @@ record NextStart(ComponentState state, Container container) {
             if (next.isPresent() && !lifted && offNow) {
                 hazards.add(HazardCode.BLOCKS_WRITES.of(
                         pod + " would start with " + next.get() + ", which it does not have now, and take no writes",
-                        "remove it from " + options.placeOf(name)));
+                        "remove that setting from " + options.placeOf(name)));
             }
         }
         return hazards;

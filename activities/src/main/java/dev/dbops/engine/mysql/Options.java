@@ -16,13 +16,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The options of a member's next start, as mysqld's own parser reads them. The values may be secrets.
+ * The options that mysqld would have at its next start, as its own parser reads them. The values may be secrets.
  *
- * @param files the last value of each option in the files, by its name with underscores
- * @param flags the same for the running server's command line
- * @param variables the current values of the watched variables, and their SET PERSIST values under "persisted.NAME"
+ * @param files the last value of each option in the option files, by its name with underscores
+ * @param flags the options on the running server's command line
+ * @param variables the current values of the variables in {@code WATCHED}, and their SET PERSIST values under "persisted.NAME"
  * @param output the parser's output
- * @param known the options that exist, if they were listed
+ * @param known the names of all the options that mysqld supports; empty unless read with {@code Depth.LIST}
  */
 record Options(
         Map<String, String> files,
@@ -33,7 +33,7 @@ record Options(
         Set<String> known) {
     static final String BOOTSTRAP = "group_replication_bootstrap_group";
 
-    /** A new member cannot find its group without these. */
+    /** The settings without which a new member cannot find its replication group. */
     static final List<String> OF_GROUP =
             List.of("group_replication_group_name", "group_replication_local_address", "group_replication_group_seeds");
 
@@ -46,7 +46,7 @@ record Options(
     private static final Pattern BETWEEN_OPTIONS = Pattern.compile(" (?=--[\\w.-]+(=| |$))");
     private static final Pattern SWITCHED = Pattern.compile("(skip|disable|enable)_(.+)");
 
-    /** Errors in the options themselves. The parser can also fail because of its environment. */
+    /** Matches mysqld's errors about invalid options, as opposed to failures that are caused by its environment. */
     private static final Pattern OPTION_ERROR =
             Pattern.compile("\\[ERROR].*(unknown (variable|option)|Error while setting value"
                     + "|Unknown (suffix|character set|collation)|requires an argument|Too many arguments|without preceding group"
@@ -60,8 +60,10 @@ record Options(
     }
 
     /**
+     * Runs mysqld's option parser in the member's container.
+     *
      * @param texts file contents, by path, to use instead of the member's own files
-     * @param required those of the paths to read even if no other file includes them
+     * @param required the paths in {@code texts} to read even if no other file includes them
      */
     static Options read(PodExec member, Depth depth, Map<String, String> texts, List<String> required) {
         String variables =
@@ -99,7 +101,7 @@ record Options(
         return new Options(files, flags, variables, valid, output, known);
     }
 
-    /** Records skip-x under its own name and as x=OFF, because some options, such as skip_name_resolve, really have that prefix. */
+    /** Adds an option to the map. --skip-x is stored both as skip_x and as x=OFF, because some real names, like skip_name_resolve, start so. */
     private static void add(Map<String, String> options, String word) {
         Matcher option = OPTION.matcher(word);
         if (option.matches()) {
@@ -125,19 +127,19 @@ record Options(
         return Optional.ofNullable(flags.getOrDefault(name, files.get(name)));
     }
 
-    /** Empty where the server's default would apply. */
+    /** Returns an option's value at mysqld's next start, or empty if the default would apply. */
     Optional<String> next(String name) {
         return persisted(name).or(() -> given(name));
     }
 
-    /** Where the option is set, for use in a message. */
+    /** Returns where the option is set, such as "its command line", for use in a message. */
     String placeOf(String name) {
         return persisted(name).isPresent()
                 ? "its persisted variables"
                 : flags.containsKey(name) ? "its command line" : "its option files";
     }
 
-    /** The parser's error line, unredacted, if the server would fail to start. */
+    /** Returns mysqld's unredacted error line if an invalid option would stop it from starting. */
     Optional<String> optionError() {
         return output.stream().filter(OPTION_ERROR.asPredicate()).findFirst();
     }

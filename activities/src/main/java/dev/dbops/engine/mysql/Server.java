@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The result of querying the server in one pod. */
+/** The result of querying the MySQL server in one pod. */
 sealed interface Server {
-    /** The variables for the directories that InnoDB needs to open its data. */
+    /** The MySQL variables that name the directories in which InnoDB keeps its data. */
     List<String> DIRECTORIES =
             List.of("datadir", "innodb_data_home_dir", "innodb_log_group_home_dir", "innodb_undo_directory");
 
@@ -35,7 +35,7 @@ sealed interface Server {
         return Parallel.map(state.running(client.container()), query);
     }
 
-    /** At its first start, the image runs a temporary server with no networking and no password yet. */
+    /** Parses the output of status.sql. A server with skip_networking on is taken for the image's temporary server during initialisation. */
     static Server read(String pod, Client.Reply reply, boolean pastStartup) {
         Map<String, String> rows = reply.rows();
         if (!rows.containsKey("links")) {
@@ -69,14 +69,14 @@ sealed interface Server {
 
     String pod();
 
-    /** The variables and counters from status.sql, by name. Empty if the server did not respond. */
+    /** Returns the variables and counters that status.sql read, by name, or an empty map if the server did not respond. */
     Map<String, String> facts();
 
     default String fact(String name) {
         return facts().getOrDefault(name, "");
     }
 
-    /** The absolute ones only, since relative ones are inside the data directory. */
+    /** Returns the server's data directories. Relative paths are left out, because they are inside datadir. */
     default List<String> directories() {
         return DIRECTORIES.stream()
                 .map(this::fact)
@@ -117,13 +117,12 @@ sealed interface Server {
             return Integer.parseInt(facts.getOrDefault("group_replication_member_weight", "50"));
         }
 
-        /** Whether it would bootstrap a new group at its next START GROUP_REPLICATION. */
         boolean bootstraps() {
             return fact("group_replication_bootstrap_group").equals("ON");
         }
     }
 
-    /** A server that replicates in another way, or not at all. */
+    /** A MySQL server that is not configured for single-primary Group Replication. */
     record Other(String pod, Kind kind, Map<String, String> facts, int peers) implements Server {
         enum Kind {
             GALERA("runs a Galera cluster", true),
@@ -131,10 +130,10 @@ sealed interface Server {
             CLASSIC("runs MySQL with classic replication", false),
             STANDALONE("runs MySQL without Group Replication", false);
 
-            /** Text to follow the component's name. */
+            /** The description that messages print after the component's name, such as "runs a Galera cluster". */
             final String what;
 
-            /** Whether the members form one cluster. If so, {@code peers} is the cluster size that this server sees. */
+            /** Whether the servers form one multi-primary cluster. If so, {@code peers} is the cluster size that each server reports. */
             final boolean clustered;
 
             Kind(String what, boolean clustered) {
@@ -144,7 +143,7 @@ sealed interface Server {
         }
     }
 
-    /** A server that did not respond. It is {@code permanent} if waiting will not help. */
+    /** A MySQL server that did not respond. {@code permanent} means that waiting will not help, as when the password is wrong. */
     record Unresponsive(String pod, String why, boolean permanent) implements Server {
         @Override
         public Map<String, String> facts() {
@@ -153,10 +152,10 @@ sealed interface Server {
     }
 
     /**
-     * A client of the primary that runs DDL, or has a write transaction open.
+     * A client session on the primary that is running DDL, or has a write transaction open.
      *
      * @param statement the kind of DDL, such as alter_table
-     * @param rows how many its transaction has changed
+     * @param rows how many rows the session's transaction has changed
      */
     record Session(
             long id,
@@ -165,10 +164,10 @@ sealed interface Server {
             @Nullable String statement,
             @Nullable String table,
             long rows) {
-        /** Rolling back takes about as long as the changes did. */
+        /** A transaction that has changed this many rows blocks a switchover, because rolling it back takes about as long as the changes did. */
         private static final long SLOW_TO_ROLL_BACK = 100_000;
 
-        /** An election blocks all writes and then waits for such a session, regardless of the timeout. */
+        /** Whether this session runs DDL or a large transaction. A switchover would block all writes until it ends, regardless of the timeout. */
         boolean blocksElection() {
             return statement != null || rows >= SLOW_TO_ROLL_BACK;
         }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** A MySQL or MariaDB version, and the rules for which other versions can open its files. */
 record ServerVersion(boolean mariaDb, Series series, int patch) {
-    /** MariaDB 11 has no mysqld. The image's entrypoint is bypassed, because it needs a volume. */
+    /** The command that prints an image's version. MariaDB 11 has no mysqld. The entrypoint is bypassed, because it needs a volume. */
     static final List<String> COMMAND =
             List.of("sh", "-c", "exec \"$(command -v mariadbd || command -v mysqld)\" --version");
 
@@ -22,12 +22,12 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
     private static final ImmutableSortedSet<Series> LONG_TERM =
             ImmutableSortedSet.of(new Series(5, 7), new Series(8, 0), new Series(8, 4), new Series(9, 7));
 
-    /** The oldest version that supports a downgrade from a later patch release. */
+    /** 8.0.34 is the oldest MySQL version to which a later patch release can be downgraded. */
     private static final int FIRST_DOWNGRADE = 8_00_34;
 
     private static final int FIRST_VALIDATE_CONFIG = 8_00_16;
 
-    /** From the variable {@code version}, or from what {@link #COMMAND} prints. */
+    /** Parses the value of MySQL's {@code version} variable, or the output of mysqld --version. */
     static Optional<ServerVersion> of(String text) {
         Matcher found = NUMBER.matcher(text);
         if (!found.find()) {
@@ -38,17 +38,17 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
                 new ServerVersion(found.group(4).contains("MariaDB"), series, Integer.parseInt(found.group(3))));
     }
 
-    /** Orders versions: 80029 for 8.0.29. */
+    /** Returns the version as a number that sorts correctly, such as 80029 for 8.0.29. */
     int release() {
         return series.major() * 10_000 + series.minor() * 100 + patch;
     }
 
-    /** Other versions would start the server when given --validate-config. */
+    /** Whether this version supports --validate-config. MariaDB and older MySQL versions would start the server instead. */
     boolean validatesConfig() {
         return !mariaDb && release() >= FIRST_VALIDATE_CONFIG;
     }
 
-    /** The versions that can open the data: no member may be downgraded, and the oldest may not skip an LTS series. */
+    /** Returns the versions that can open the data: no member may be downgraded, and the oldest member may not skip an LTS release. */
     static Optional<Versions> opening(List<ServerVersion> running) {
         Comparator<ServerVersion> byRelease = Comparator.comparingInt(ServerVersion::release);
         if (running.isEmpty()) {
@@ -63,7 +63,7 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
         return Optional.of(new Versions(newest.series, newest.mariaDb ? null : nextLts, rule, newest.series));
     }
 
-    /** Catches what comparing series misses: a switch between MySQL and MariaDB, or an unsupported patch downgrade. */
+    /** Returns a hazard if the new image switches between MySQL and MariaDB, or is an unsupported downgrade to an earlier patch release. */
     Optional<Hazard> hazardOfMovingTo(ServerVersion next) {
         if (mariaDb != next.mariaDb) {
             return Optional.of(HazardCode.DATA_LOSS.of(

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The Group Replication status that one server reports.
+ * The Group Replication status that one MySQL server reports.
  *
  * @param clock the server's time, in Unix seconds
  * @param sessionsReadOnly whether transaction_read_only is on for every new session
- * @param groupMembers its replication_group_members; only itself while it is not in a group
- * @param applyingSeconds how long its oldest unfinished transaction from the group has taken so far
+ * @param groupMembers the rows of replication_group_members; a server that is not in a group lists only itself
+ * @param applyingSeconds how long the server has been applying its oldest unfinished replicated transaction
  */
 record Status(
         String uuid,
@@ -68,22 +68,22 @@ record Status(
                 && groupMember(uuid).filter(GroupMember::primary).isPresent();
     }
 
-    /** Includes received transactions, because the server applies them before it serves. */
+    /** Returns the GTIDs that the server has executed or received. Received ones count, because it applies them before it serves clients. */
     GtidSet transactions() {
         return GtidSet.of(executed, received);
     }
 
-    /** The first half of the view ID, which is generated when a group is bootstrapped. */
+    /** Returns the first half of the Group Replication view ID, which changes each time that the group is bootstrapped. */
     String bootstrapId() {
         return view.replaceFirst(":.*", "");
     }
 
-    /** The state that clone.sh leaves. MySQL itself turns offline_mode on only together with read_only. */
+    /** Whether clone.sh has prepared this server: offline_mode is on and read_only is off. MySQL never sets that combination by itself. */
     boolean setUpForClone() {
         return offline && !readOnly;
     }
 
-    /** The setting that would block client writes even if this server were the primary. */
+    /** Returns the name of a setting that would block client writes even if this server were the primary, or empty if none would. */
     Optional<String> writeBlockingSetting() {
         return offline
                 ? Optional.of("offline_mode")

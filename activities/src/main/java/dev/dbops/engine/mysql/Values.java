@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Converts and compares setting values, which option files and the server spell differently. */
+/** Converts and compares MySQL setting values, which option files and the running server format differently (1G and 1073741824). */
 final class Values {
     private static final Pattern SIZE = Pattern.compile("(?i)(-?\\d+(?:\\.\\d+)?)([kmgtpe]?)");
 
@@ -41,7 +41,7 @@ final class Values {
 
     private Values() {}
 
-    /** The value as an expression for SET GLOBAL, which accepts no size suffix or quoted number. An empty value means ON. */
+    /** Converts an option file value to SQL for SET GLOBAL, which accepts no size suffix or quoted number. An empty value means ON. */
     static String expression(String value, String running) {
         Optional<BigDecimal> number = number(value);
         if (isSwitch(running) && switched(value).isPresent()) {
@@ -79,7 +79,7 @@ final class Values {
                 : Optional.of("OFF").filter(off -> value.matches("(?i)off|false|0"));
     }
 
-    /** Normalises a value, because the server reorders lists and appends a slash to directories. */
+    /** Normalises a value for comparison, because MySQL reorders lists and appends a slash to directories. */
     private static Set<String> words(String value) {
         return Stream.of(value.toLowerCase(Locale.ROOT).split(",", -1))
                 .map(word -> word.strip().replaceAll("/$", ""))

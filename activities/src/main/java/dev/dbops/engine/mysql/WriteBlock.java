@@ -3,9 +3,9 @@ package dev.dbops.engine.mysql;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings that block writes. */
+/** The MySQL settings that block writes. */
 final class WriteBlock {
-    /** A group turns these off on its primary. */
+    /** The settings that Group Replication turns off by itself on the member that becomes primary. */
     static final List<String> LIFTED_BY_GROUP = List.of("read_only", "super_read_only");
 
     static final List<String> NAMES = List.of(
@@ -18,7 +18,7 @@ final class WriteBlock {
 
     private WriteBlock() {}
 
-    /** Returns NAME=VALUE, safe to show, if this value blocks writes. */
+    /** Returns "NAME=VALUE" for use in a message if this value of the setting blocks writes, and otherwise empty. */
     static Optional<String> of(String name, String value) {
         if (name.equals("innodb_force_recovery")) {
             return Values.number(value).filter(level -> level.signum() > 0).map(level -> name + "=" + level);

@@ -1,4 +1,4 @@
-/** MySQL Group Replication with a single primary: its group, its bootstrap, its clones and its settings. */
+/** Support for single-primary MySQL Group Replication: switchover, bootstrap, rebuilds by clone, and settings. */
 @NullMarked
 package dev.dbops.engine.mysql;
 

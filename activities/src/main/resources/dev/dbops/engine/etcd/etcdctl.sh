@@ -7,7 +7,7 @@ done
 arguments=$(tr '\0' '\n' <"$process/cmdline")
 environment=$(tr '\0' '\n' <"$process/environ")
 
-# started_with FLAG VARIABLE: what the running etcd was given on its command line, else in its environment.
+# started_with FLAG VARIABLE: prints the value of FLAG on the running etcd's command line, or else of VARIABLE in its environment.
 started_with() {
   {
     printf '%s\n' "$arguments" | sed -n -e "s/^--*$1=//p" -e "/^--*$1\$/{n;p;}"
@@ -34,7 +34,7 @@ esac
 export ETCDCTL_API=3 ETCDCTL_ENDPOINTS="$url"
 
 case $url in https:*)
-  # The connection never leaves this pod. Without a client certificate, etcdctl honours the first variable only with the second.
+  # Skipping TLS verification is safe inside the pod. Without a client certificate, etcdctl needs both variables to skip it.
   export ETCDCTL_INSECURE_SKIP_TLS_VERIFY=true ETCDCTL_INSECURE_TRANSPORT=false
   if [ -z "${ETCDCTL_CERT:-}" ]; then
     cert=$(setting cert-file ETCD_CERT_FILE)

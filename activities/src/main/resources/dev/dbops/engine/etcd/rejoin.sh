@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# rejoin DIRECTORY [FLAG]...: deletes a member's data. Given etcd's flags for joining, it leaves a new WAL in its place.
+# rejoin DIRECTORY [FLAG]...: deletes an etcd member's data. If FLAGs for joining a cluster are given, also creates a new WAL.
 # Only files with etcd's own names are deleted, and no other directory is entered.
 data=$1
 shift
@@ -20,10 +20,10 @@ if [ $# = 0 ]; then
   exit 0
 fi
 
-# The member's own container may start at any time, so the WAL is created in another directory, using free ports, and then moved.
+# The pod's main etcd container may restart at any time, so create the new WAL in another directory, on free ports, and then move it.
 fresh=$data/.dbops-rejoin
 mkdir -p "$data" && chmod 700 "$data" 2>/dev/null
-# Delete the old store first, to free space. Keep the old WAL for now, or that container could bootstrap a new cluster.
+# Delete the old database first, to free space. Keep the old WAL for now: without it, a restarting etcd could bootstrap a new cluster.
 discard_store
 rm -rf "$fresh" && mkdir -m 700 "$fresh" || exit 1
 etcd "$@" --data-dir="$fresh" --initial-cluster-state=existing \

@@ -1,5 +1,5 @@
-// Connects to members with the port, the certificates and the login of the server in this container.
-// mongosh rewrites these scripts in a way that breaks method calls inside an optional chain, so avoid those.
+// Connects to replica set members, using the port, certificates and credentials of the mongod in this container.
+// mongosh rewrites these scripts in a way that breaks method calls inside an optional chain, so do not write such calls.
 const fs = require('fs');
 
 function read(path) {
@@ -20,7 +20,7 @@ const option = (flags, keys, value = '[^\\s"\',}]+') =>
   flag(flags) ?? new RegExp(`(?:^|[\\s{,.])(?:${keys}):[ \\t]*["']?(${value})`).exec(configuration)?.[1];
 const variable = name => process.env[name] || read(process.env[name + '_FILE']).replace(/\n+$/, '');
 
-// A key file holds one key, or a YAML list of them while the key is being changed. A key is in base64, and may be wrapped.
+// Parses a MongoDB key file: one base64 key, possibly wrapped over lines, or a YAML list of keys during a key rotation.
 function keysIn(text) {
   const bare = text.replace(/#.*/g, '').trim();
   return (/^[-[]/.test(bare) ? bare.split(/[-,[\]]/) : [bare]).map(key => key.replace(/[\s"']/g, '')).filter(Boolean);
@@ -29,14 +29,14 @@ function keysIn(text) {
 const keyFileText = () => read(resolved(option('--keyFile', 'keyFile')));
 const keyLogin = key => ['__system', key, 'local'];
 
-// A member in initial sync has no users yet, and accepts only the key file.
+// The credentials to try. The key file is among them because a member in initial sync has no users yet.
 const presentLogins = () => [
   [variable('MONGO_INITDB_ROOT_USERNAME'), variable('MONGO_INITDB_ROOT_PASSWORD'), 'admin'],
   [variable('MONGODB_ROOT_USER') || 'root', variable('MONGODB_ROOT_PASSWORD'), 'admin'],
   ...keysIn(keyFileText()).map(keyLogin),
 ].filter(([user, password]) => user && password);
 
-// A mounted Secret can change before or after the database's password does, so try the old logins too.
+// Remember the initial credentials too, because a mounted Secret can change before or after the database's password does.
 const firstLogins = presentLogins();
 const logins = () => [...new Map([...presentLogins(), ...firstLogins].map(login => [login.join('\0'), login])).values()];
 
@@ -58,7 +58,7 @@ function connect(address, patienceSeconds = 5) {
   return connections.get(name);
 }
 
-// Call this after any failure, because a restarted member may need a different login.
+// Closes cached connections. Call this after any failure, because a restarted member may need different credentials.
 function disconnect(address = '') {
   for (const [name, admin] of [...connections].filter(([each]) => each.startsWith(address))) {
     connections.delete(name);
@@ -91,7 +91,7 @@ function logIn(address, patienceSeconds) {
   return open(address, patienceSeconds);
 }
 
-// A cached connection keeps its original login, so work that is denied is retried once on a new connection.
+// Runs work(). If MongoDB denies access, retries once on a new connection, because a cached one may have old credentials.
 function withPresentLogin(address, work) {
   const kept = [...connections.keys()].some(name => name.startsWith(address));
   try {
@@ -104,7 +104,7 @@ function withPresentLogin(address, work) {
   return work();
 }
 
-// Runs every command, with a maxTimeMS just below the connection's socket timeout.
+// Runs a MongoDB command with a maxTimeMS just below the connection's socket timeout.
 const run = (database, command, seconds = 4) => database.runCommand({...command, maxTimeMS: seconds * 1000});
 
 // Queries each of these pods. A failure is reported for that pod, and does not stop the others.

@@ -1,13 +1,13 @@
-# empty DBPATH JOURNAL SPLIT [DATABASE_FOLDER...]: removes a member's data while holding mongod.lock, so that mongod cannot start
-# on half of it. SPLIT is directoryForIndexes. Only files with WiredTiger's names are removed, and only in the given directories.
+# empty DBPATH JOURNAL SPLIT [DATABASE_FOLDER...]: deletes a member's data while holding mongod.lock, so that mongod cannot start
+# midway. SPLIT is the value of directoryForIndexes. Only files with WiredTiger's names are deleted, and only in the given directories.
 directory=$1 journal=$2 split=$3
 shift 3
 fail() { echo "dbops: $1"; exit 1; }
-cd "$directory" || fail 'its dbPath cannot be entered'
-command -v flock >/dev/null || fail 'the image has no flock'
-[ ! -L "$journal" ] || [ -d "$journal" ] || fail 'its journal is a link to a folder that cannot be reached, and nothing was removed'
+cd "$directory" || fail 'cannot cd into the dbPath of mongod'
+command -v flock >/dev/null || fail 'the image has no flock program, which is needed to delete the data safely'
+[ ! -L "$journal" ] || [ -d "$journal" ] || fail 'the journal directory is a broken symbolic link, and nothing was removed'
 
-# remove FOLDER PREFIX...: removes tables named PREFIX plus numbers or a UUID. A copy such as index-1.old.wt is kept.
+# remove FOLDER PREFIX...: deletes the .wt files named PREFIX plus numbers or a UUID. A manual copy such as index-1.old.wt is kept.
 remove() {
   folder=$1
   shift

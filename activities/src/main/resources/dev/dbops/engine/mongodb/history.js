@@ -1,4 +1,4 @@
-// Reports the identity and position of the data on each of request.pods. It reads no field of a user's document.
+// Reports the replicaSetId and oplog position of each pod in request.pods. This script never reads users' documents.
 const DAY_SECONDS = 86400;
 
 const firstOf = (admin, collection, query, seconds) =>
@@ -7,7 +7,7 @@ const oplogEntry = (admin, query, seconds) => firstOf(admin, 'oplog.rs', {projec
 const NEWEST = {sort: {$natural: -1}};
 const optime = entry => entry && {seconds: entry.ts.getHighBitsUnsigned(), increment: entry.ts.getLowBitsUnsigned(), term: Number(entry.t ?? -1)};
 
-// lastWrite skips no-ops and session records, which an idle primary also writes, and whose loss does not matter.
+// Summarises the oplog. lastWrite skips no-ops and session records, which even an idle primary writes, and whose loss is harmless.
 function oplog(admin, sought) {
   const last = oplogEntry(admin, NEWEST);
   if (!last) return undefined;
@@ -19,10 +19,10 @@ function oplog(admin, sought) {
   return {first: optime(first), last: optime(last), lastWrite: optime(write ?? last), found: found.filter(Boolean)};
 }
 
-// Real collections only: a view of such a name would run its owner's pipeline.
+// Lists the named collections, excluding views, because reading a view would run a pipeline that a user defined.
 const collections = (database, names) => run(database, {listCollections: 1, filter: {type: 'collection', name: {$in: names}}}).cursor.firstBatch;
 
-// admin.system.version is made once, with the database, and local.startup_log gains an entry at each start.
+// Identifies a standalone server's data by the UUID of admin.system.version, which never changes, and by its local.startup_log.
 function standalone(admin, hasLog, starts) {
   const start = query => {
     const entry = hasLog && firstOf(admin, 'startup_log', {projection: {startTime: 1}, ...query});

@@ -1,11 +1,12 @@
-# mongosh BYTES LIMIT: runs that much of standard input as a script, which may read the rest. LIMIT is the container's memory
-# limit in KiB, or 0. The kernel kills the whole container at that limit, so mongosh starts only if it fits, and is killed first.
+# mongosh BYTES LIMIT: runs the first BYTES of stdin as a mongosh script, which may read the rest. LIMIT is the container's memory limit
+# in KiB, or 0. Reaching the limit would OOM-kill mongod too, so mongosh starts only if it fits, and is killed if memory runs low.
 program=$(command -v mongosh) || exit 127
 limit=$2 need=229376 margin=49152
 [ "$(head -c 2 "$program" 2>/dev/null)" != '#!' ] || need=327680 # the npm build has no startup snapshot, and needs more memory
 script=$(dd bs=1 count="$1" 2>/dev/null)
 
-# Measures memory in KiB, without the page cache: the server's, all processes' (held), and that once our earlier mongosh processes have grown (promised).
+# Measures memory in KiB, excluding the page cache. Sets $server to mongod's use, $held to all processes' use,
+# and $promised to the expected total once the mongosh processes that dbops started earlier reach their full size.
 measure() {
   server=0 held=0 promised=0
   for process in /proc/[0-9]*; do
@@ -46,7 +47,7 @@ if [ "$limit" -gt 0 ]; then
       exit 75
     fi
     [ $((promised + need)) -gt "$limit" ] || break
-    [ "$try" -lt 6 ] || { echo 'dbops: its memory limit leaves no room for another mongosh just now' >&2; exit 76; }
+    [ "$try" -lt 6 ] || { echo 'dbops: the container is too close to its memory limit to start another mongosh right now' >&2; exit 76; }
     sleep 1
   done
 fi

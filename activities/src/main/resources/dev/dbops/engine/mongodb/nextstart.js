@@ -1,7 +1,7 @@
-// What a member would start with, as mongod's own parser reads it.
+// Works out the options that a member would have after a restart, using mongod's own option parser.
 const withoutFile = flags => flags.filter((word, index) => !/^(--config|-f)(=|$)/.test(word) && !/^(--config|-f)$/.test(flags[index - 1]));
 
-// The options that locate the data and the replica set, with mongod's defaults.
+// Extracts the options that locate mongod's data and its replica set, filling in mongod's defaults.
 function launchOf(options) {
   const path = require('path');
   const absolute = file => file && path.resolve(attempt(() => fs.readlinkSync(`/proc/${pid}/cwd`)) ?? '/', String(file));
@@ -19,7 +19,7 @@ function launchOf(options) {
   };
 }
 
-// mongod prints its options as plain YAML, one to a line.
+// Parses the output of mongod --outputConfig, which is plain YAML with one option per line.
 function treeOf(lines) {
   const nodes = [Object.create(null)];
   for (const line of lines) {
@@ -32,7 +32,7 @@ function treeOf(lines) {
 
 const parses = new Map();
 
-// With --outputConfig, mongod validates and prints its options without opening anything. If given, text replaces its file.
+// Validates options with mongod --outputConfig, which opens no data files. If text is given, it replaces the config file.
 function parsed(flags, text = null) {
   const question = JSON.stringify([flags, text]);
   if (parses.has(question)) return parses.get(question);
@@ -49,7 +49,7 @@ function parsed(flags, text = null) {
   return parses.get(question);
 }
 
-// request.flags and request.files are by pod. A member with no flags there keeps those that it runs with.
+// request.flags and request.files are keyed by pod name. A pod with no entry in request.flags is checked with its current flags.
 const nextStart = request => ({
   members: eachOf(request.pods, (address, pod) => {
     const started = run(connect(address), {getCmdLineOpts: 1});
@@ -58,7 +58,7 @@ const nextStart = request => ({
   }),
 });
 
-// A server never shows its key, so test one by logging in with it. The default is this container's key file.
+// Tests a key file (by default this container's) by logging in to a member with it, because mongod never reveals its own key.
 function tryKey(request) {
   const keys = keysIn(request.keyFile ?? keyFileText());
   for (const key of keys) {

@@ -1,4 +1,4 @@
-// Adds request.add to the set, or removes the host request.remove. The config version makes it fail after a concurrent change.
+// Adds request.add to the replica set, or removes the host request.remove. Fails if the configuration was changed concurrently.
 function reconfig(request) {
   const primary = connect(request.primary, 30);
   const config = run(primary, {replSetGetConfig: 1}).config;

@@ -1,4 +1,4 @@
-// Answers each line of standard input with one line, and exits when idle.
+// The main loop: reads one JSON request per line of stdin, prints one reply line for each, and exits when idle.
 const JOBS = {
   LOOK: look, DATABASES: databases, HISTORY: history, NEXT_START: nextStart, TRY_KEY: tryKey, TRY_OUT: tryOut,
   STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings,

@@ -1,4 +1,4 @@
-// Tries, sets and reads settings, named by their paths in the configuration file.
+// Validates, sets and reads mongod's settings, which are named by their dotted paths in the config file.
 let admin;
 function details(name) {
   try {
@@ -78,7 +78,7 @@ function settings(request) {
   };
 }
 
-// Tests a login and a write as a new client would. It tries only the first login, since a client cannot fall back on the key file.
+// Tests a login and a write as a new client would. Tries only the first credentials, since clients cannot fall back on the key file.
 function tryOut(request) {
   let fresh;
   try {

@@ -1,6 +1,6 @@
 // Reports the status of each of request.pods, from a single mongosh.
 
-// The age of the first oplog entry that the member lacks. Comparing last entries would count idle time as lag.
+// Returns a member's lag: the age of the first oplog entry that it lacks. Comparing last entries would count idle time as lag.
 function lag(admin, status, peer) {
   const primary = status.members.find(each => each.state === 1);
   const gap = primary && peer.optimeDate ? (primary.optimeDate - peer.optimeDate) / 1000 : 0;
@@ -37,7 +37,7 @@ function writes(admin) {
   };
 }
 
-// The driver never logs in to an arbiter, so the configuration is read from another member.
+// Returns an arbiter's status. The driver never logs in to an arbiter, so the replica set's configuration comes from another member.
 function arbiter(hello) {
   const others = hello.primary ? [hello.primary] : hello.hosts;
   let view;

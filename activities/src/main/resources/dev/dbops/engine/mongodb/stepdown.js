@@ -1,9 +1,9 @@
-// The primary stops taking writes, and steps down once a majority has them all, so whoever wins the election has them too.
-// The other secondaries are frozen so that the candidate wins. A freeze expires by itself, and is left on if there is no candidate.
+// Switches over. The primary stops taking writes and steps down once a majority has them all, so the next primary has them too.
+// The other secondaries get replSetFreeze so that the candidate wins. With no candidate, they stay frozen until the freeze expires.
 const FROZEN_SECONDS = 60;
 const thaw = member => attempt(() => run(member, {replSetFreeze: 0}));
 
-// The candidate loses elections until it has every write. The first try skips the dry run, as MongoDB's own handoff does.
+// Retries replSetStepUp, which fails until the candidate has every write. The first try skips the dry-run election, as MongoDB does.
 function elect(candidate) {
   for (let first = true, end = Date.now() + 15000; Date.now() < end; first = false, sleep(20)) {
     if (attempt(() => run(candidate, {replSetStepUp: 1, skipDryRun: first}, 14))) return true;
@@ -30,7 +30,7 @@ function stepDown(request) {
   if (!elected || !request.outranks) thaw(primary);
 }
 
-// Keeps a secondary from standing for election. A primary refuses.
+// Keeps a secondary from standing for election for a while. Fails if the member is the primary.
 function freeze(request) {
   run(connect(request.member), {replSetFreeze: request.seconds});
 }

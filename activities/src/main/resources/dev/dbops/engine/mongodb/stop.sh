@@ -1,4 +1,4 @@
-# Stops mongod once empty.sh is waiting for its lock. If it stopped sooner, the container would restart on the old data.
+# Stops mongod once empty.sh is waiting for mongod.lock. If mongod stopped sooner, the container would restart on the old data.
 rm -f "${directory?}/.dbops-awaits-lock"
 (
   for _ in $(seq 120); do

@@ -1,5 +1,5 @@
-# empty DIRECTORY NAME...: removes a member's data. The names are those of the primary's schemas, tablespaces and logs.
-# mysqld only initialises a directory that is empty apart from hidden files, so if there is an unknown file, nothing is removed.
+# empty DIRECTORY NAME...: deletes a member's data. Each NAME is one of the primary's schemas, tablespaces or logs.
+# If any file is not recognised, nothing is deleted, because mysqld would refuse to initialise a directory that is not empty.
 cd -P "$1" || exit 1
 shift
 known=$(printf '/%s' "$@")/

@@ -1,13 +1,13 @@
-# next-start DEPTH: has mysqld parse its option files as it would at its next start. A file under $drafts replaces the one
-# at that path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
-# $watched lists the variables to print, and $required the drafts that count even if nothing includes them.
-# Each line of output is a kind, a tab and a text. It may hold secrets.
+# next-start DEPTH: runs mysqld's parser on the option files of its next start. An edited file under $drafts replaces the real file
+# at the same path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
+# $watched lists the variables to print, and $required the edited files to read even if no other file includes them.
+# Each line of output is a label, a tab and a value. The output may contain secrets.
 depth=$1
 tab=$(printf '\t')
 mirror=${drafts?}/.mirror
 mkdir -p "$mirror" "$drafts/.data" || exit 1
 
-# Find the real server. A concurrent run of this script also starts a mysqld, which may have just exited.
+# Find the real mysqld process, skipping any short-lived mysqld that a concurrent run of this script started.
 words=''
 while [ -z "$words" ] && read -r comm; do
   words=$(tr '\0' '\n' <"${comm%comm}cmdline")
@@ -36,8 +36,8 @@ done <<END
 $words
 END
 
-# Copies a file and all that it includes, with the includes pointing at the copies. A component's options (those with a dot)
-# are made loose, because only a server that runs loads components.
+# Copies an option file and all the files that it includes, pointing the includes at the copies. Options of MySQL components
+# (names with a dot) get the loose- prefix, because mysqld does not load components when it only parses its options.
 copy() (
   from=$1
   [ ! -f "$drafts$1" ] || from=$drafts$1
@@ -68,7 +68,7 @@ include() {
       case $file in /*) include "$file" ;; esac
     done
   fi
-  # A draft that nothing includes is assumed to be copied into place when the pod starts.
+  # If no option file includes an edited file, assume that the pod copies it into place at startup.
   for file in ${required-}; do
     [ -e "$mirror$file" ] || include "$file"
   done

@@ -18,7 +18,7 @@ SELECT 'status', JSON_OBJECT(
   'applyingSeconds', (SELECT MAX(TIMESTAMPDIFF(SECOND, APPLYING_TRANSACTION_START_APPLY_TIMESTAMP, NOW()))
     FROM replication_applier_status_by_worker WHERE CHANNEL_NAME = 'group_replication_applier' AND APPLYING_TRANSACTION <> ''));
 SET @role = (SELECT MEMBER_ROLE FROM replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_STATE = 'ONLINE');
--- A statement's text may hold rows, so only its kind and its table are read.
+-- A statement's text may contain user data, so read only the kind of statement and its table.
 SELECT 'ddl', JSON_ARRAYAGG(JSON_OBJECT('id', t.PROCESSLIST_ID, 'user', t.PROCESSLIST_USER, 'seconds', t.PROCESSLIST_TIME,
     'statement', IF(s.EVENT_NAME LIKE 'statement/sql/%', SUBSTRING_INDEX(s.EVENT_NAME, '/', -1), 'alter_table'),
     'table', (SELECT MIN(CONCAT(OBJECT_SCHEMA, '.', OBJECT_NAME)) FROM metadata_locks WHERE OWNER_THREAD_ID = t.THREAD_ID AND OBJECT_TYPE = 'TABLE'
@@ -34,7 +34,7 @@ SELECT 'open', JSON_ARRAYAGG(JSON_OBJECT('id', t.PROCESSLIST_ID, 'user', t.PROCE
   FROM information_schema.INNODB_TRX x JOIN threads t ON t.PROCESSLIST_ID = x.trx_mysql_thread_id
   WHERE @role = 'PRIMARY' AND x.trx_rows_modified > 0
   HAVING COUNT(*) > 0;
--- The last error often says only that the member is leaving, so take the first error of the last few seconds.
+-- Find out why the member left the group. Its last logged error often says only that it is leaving, so take the first of that burst.
 SET @last = (SELECT MAX(LOGGED) FROM error_log WHERE @role IS NULL AND PRIO = 'Error' AND DATA LIKE 'Plugin group_replication reported%');
 SELECT 'complaint', REPLACE(SUBSTRING_INDEX(DATA, 'reported: ', -1), '\n', ' ') FROM error_log
   WHERE @role IS NULL AND PRIO = 'Error' AND DATA LIKE 'Plugin group_replication reported%' AND LOGGED > @last - INTERVAL 2 SECOND ORDER BY LOGGED LIMIT 1;
