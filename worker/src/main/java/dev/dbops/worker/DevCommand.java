@@ -30,10 +30,10 @@ final class DevCommand implements Callable<Integer> {
     @Mixin
     private WorkerProcess process;
 
-    @Option(names = "--port", description = "Temporal's port (default: 7233).")
+    @Option(names = "--port", paramLabel = "PORT", description = "Temporal's port (default: 7233).")
     private int port = 7233;
 
-    @Option(names = "--ui-port", description = "The web UI's port (default: 8233).")
+    @Option(names = "--ui-port", paramLabel = "PORT", description = "The web UI's port (default: 8233).")
     private int uiPort = 8233;
 
     @Option(
