@@ -49,8 +49,8 @@ import java.util.concurrent.TimeUnit;
 public final class DbopsWorker implements AutoCloseable {
 
     /**
-     * How often activities send heartbeats. Temporal Cloud bills each one, but an activity only learns from a heartbeat that its workflow was
-     * terminated, and must stop within the five seconds that the next operation waits before starting.
+     * How often activities send heartbeats, which is how they learn that their workflow was terminated. They must stop within five seconds, after
+     * which the cluster's next operation starts. A shorter interval would cost more, because Temporal Cloud bills each heartbeat.
      */
     private static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(3);
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The result of pausing PgBouncer for a switchover.
  *
  * @param stall the longest time that any PgBouncer pod was paused, as measured in that pod; null if none was paused
- * @param postponed the reason that the switchover was postponed and PgBouncer resumed, or null if it was not postponed
+ * @param postponed why dbops resumed PgBouncer without switching over, or null if the switchover went ahead
  */
 public record PauseResult(
         @Nullable Duration stall,

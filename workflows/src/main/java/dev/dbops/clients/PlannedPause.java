@@ -7,6 +7,6 @@ import java.util.List;
  * does not switch over.
  *
  * @param pods the PgBouncer pods that the plan expected to be able to pause
- * @param excused the kinds of problem with pausing PgBouncer that the plan already warned about
+ * @param excused the obstacles to pausing PgBouncer that the plan already warned about, which therefore do not stop the switchover
  */
 public record PlannedPause(String component, List<String> pods, List<String> excused) {}

@@ -14,7 +14,7 @@ public interface PoolerActivities {
     /**
      * Predicts how a plan will affect the clients that connect through PgBouncer.
      *
-     * @param holds whether PgBouncer will be paused while the primary is unavailable, or does not need to be paused
+     * @param holds true if PgBouncer will be paused while the primary is unavailable, or if no pause is needed
      */
     record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PlannedPause> promises) {}
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds notes and hazards to a plan about its effect on clients that connect through a pooler such as PgBouncer. */
 public final class PoolerForecast {
-    /** The PgBouncer pauses that the operation's latest plan announced to the user. {@link #forget} does not clear them. */
+    /** The switchovers during which the operation's latest plan told the user that PgBouncer would be paused. */
     private static final WorkflowLocal<List<PlannedPause>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
 
     private @Nullable Forecast latest;
@@ -34,7 +34,7 @@ public final class PoolerForecast {
     }
 
     public Plan addTo(Plan plan, Cluster cluster, StepContext context) {
-        if (!SAFE_BY_DEFAULT.applies()) { // a new note would void an approval given under dbops 0.1.0
+        if (!SAFE_BY_DEFAULT.applies()) { // adding notes would invalidate a plan that was approved under dbops 0.1.0
             return plan;
         }
         List<Disturbance> all = plan.disturbances(cluster);

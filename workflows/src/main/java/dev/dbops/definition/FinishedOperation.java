@@ -32,9 +32,9 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         }
     }
 
-    /** An operation's changes to one kind of field, such as replica counts, with the target and options for the request that undoes them. */
+    /** What a finished operation changed in one kind of field, such as replica counts, plus the target and options to use when undoing it. */
     public record Changes<C extends Change>(String id, Target target, Options options, List<C> all) {
-        /** Returns the value from before the operation. Refuses if the components had different values, because one request can set only one. */
+        /** Returns the value that an undo must restore. Refuses if it differs between components, because one request can set only one value. */
         public <V> V former(Function<C, V> value) {
             List<V> values = all.stream().map(value).distinct().toList();
             if (values.size() > 1) {

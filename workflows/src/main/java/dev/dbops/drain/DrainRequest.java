@@ -36,7 +36,7 @@ public record DrainRequest(
                 Target.of(cluster.namespace(), cluster.name()), options.withPickUpWithin(null), node, false);
     }
 
-    /** Returns the request that switches a primary away before the node is cordoned, for clusters whose operator would do so on a cordon. */
+    /** Returns a request that only moves the primary off the node. It runs before the cordon, which would make some operators switch over unchecked. */
     EvacuateRequest switchoverFor(ClusterRef cluster) {
         EvacuateRequest all = operationFor(cluster);
         return new EvacuateRequest(all.target(), all.options(), node, true, true);

@@ -80,7 +80,7 @@ final class DrainRun {
         }
     }
 
-    /** Refuses an invalid request. The result is recorded for Temporal's replay, because a later dbops release may validate more strictly. */
+    /** Refuses an invalid request. Runs as a Temporal side effect, so that stricter validation in a later dbops release cannot break replay. */
     private void requireValid() {
         String objection = Workflow.sideEffect(String.class, () -> {
             try {
@@ -195,7 +195,7 @@ final class DrainRun {
             throw new PermanentFailure(
                     "these pods are still on the node, because they have a PVC but belong to no database that dbops recognises: "
                             + Names.list(pods)
-                            + "; move them yourself, or annotate them with dbops.dev/stateless=true");
+                            + "; move them yourself, or annotate them with dbops.dev/stateless=true if they hold no database");
         }
     }
 
@@ -218,7 +218,7 @@ final class DrainRun {
                         message.toString(), cordoning || children.started() > 0 ? PermanentFailure.TYPE : Refusal.TYPE);
     }
 
-    /** Removes the drain's annotation from the node, and returns a message. A failed drain keeps the cordon, as the node still needs draining. */
+    /** Removes the drain's annotation from the node, and uncordons it if asked. Returns a message that says whether the node is still cordoned. */
     private String release(boolean uncordon) {
         try {
             return nodes("release " + node).release(node, id, uncordon)

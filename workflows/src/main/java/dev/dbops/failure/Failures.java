@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Finds the cause and the message in an exception that Temporal has wrapped. */
 public final class Failures {
-    /** Separates the cause from the advice in a failure's message. The state of the database is inserted before it. */
+    /** Separates the cause from the advice in a failure message, as in "timed out. Next: give a longer --timeout". */
     public static final String NEXT = ". Next: ";
 
     private Failures() {}

@@ -98,7 +98,7 @@ public final class Children {
         return memo;
     }
 
-    /** Waits until Temporal has started the newest child workflow, so that the next batch of children is sent in a new workflow task. */
+    /** Waits until Temporal has started the newest child workflow. This ends the workflow task, so that one task never sends too many requests. */
     void awaitStarted() {
         Workflow.await(newestStarted);
         collectEnded();

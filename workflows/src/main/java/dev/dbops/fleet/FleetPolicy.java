@@ -27,7 +27,8 @@ public record FleetPolicy(int canary, int parallel, int maxFailures, Duration so
         if (!soak.isZero()) {
             Durations.requireSpan("--soak", soak);
             if (canary == 0) {
-                throw new Refusal("--soak is the time for which canaries must stay healthy; give --canary 1 or more");
+                throw new Refusal(
+                        "--soak needs --canary 1 or more, because it is the time for which the first (canary) clusters must stay healthy");
             }
         }
     }

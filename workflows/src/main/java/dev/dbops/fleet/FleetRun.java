@@ -101,7 +101,10 @@ final class FleetRun {
         }
     }
 
-    /** Returns whether to continue-as-new. Temporal's suggestion at 4 MB is ignored if it would keep a large request from reaching --parallel. */
+    /**
+     * Returns whether to continue-as-new, which waits for all running child workflows. With large requests, Temporal's suggestion to do so is
+     * ignored until --parallel children have started, so that the requested parallelism is still reached.
+     */
     private boolean isLong() {
         boolean suggested = Workflow.getInfo().isContinueAsNewSuggested();
         int started = startedInThisRun();
@@ -162,7 +165,7 @@ final class FleetRun {
         }
     }
 
-    /** Lets running child operations finish, and cancels pending ones, which might otherwise start in next week's maintenance window. */
+    /** Stops 'dbops fleet' early. Running operations may finish; pending ones are cancelled, or they might start in next week's maintenance window. */
     private void halt(String why) {
         if (!children.running().isEmpty()) {
             publish(Phase.RUNNING, why);
@@ -171,7 +174,9 @@ final class FleetRun {
                         .cancelPending(children.runningIds());
             } catch (ActivityFailure failure) {
                 Workflow.getLogger(FleetRun.class)
-                        .warn("Could not cancel the waiting operations: {}", Failures.message(failure));
+                        .warn(
+                                "Could not cancel the waiting operations, so they may still start; stop them with 'dbops cancel': {}",
+                                Failures.message(failure));
             }
             awaitRunning(Phase.RUNNING, why + "; waiting for the running operations to finish");
         }

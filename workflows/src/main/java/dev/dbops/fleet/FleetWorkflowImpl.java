@@ -11,7 +11,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Selects the clusters and then does a continue-as-new, so that clients can read the list from the workflow's input without a worker. */
+/** Runs 'dbops fleet'. After selecting the clusters it continues-as-new with the list as input, which the CLI can read even if no worker is up. */
 public final class FleetWorkflowImpl implements FleetWorkflow {
     @Override
     public FleetProgress run(FleetRequest request, @Nullable Checkpoint from) {

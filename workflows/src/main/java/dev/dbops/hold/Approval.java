@@ -6,6 +6,6 @@ import java.time.Instant;
  * Records that a person approved an operation.
  *
  * @param by the name that the approver gave; dbops does not verify it
- * @param of a phrase that follows the word "approval" in messages, such as "to start"
+ * @param of what the approval was for, such as "to start"
  */
 public record Approval(String by, Instant at, String of) {}

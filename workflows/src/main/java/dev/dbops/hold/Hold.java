@@ -7,7 +7,7 @@ import java.time.Instant;
 /**
  * The approval, start time or maintenance window that an operation is currently waiting for.
  *
- * @param awaited a phrase that follows "waiting for" in messages, such as "approval to start"
+ * @param awaited what the operation is waiting for, such as "approval to start"
  * @param until the start time, the time that the maintenance window opens, or the deadline for the approval
  */
 public record Hold(Kind kind, String awaited, Instant since, Instant until) {

@@ -37,7 +37,8 @@ public record Holds(
         Durations.requireSpan("--approval-timeout", approvalTimeout);
         Durations.requireSpan("--max-delay", maxDelay);
         if (now && window != null) {
-            throw new Refusal("give either --now or --window, not both");
+            throw new Refusal(
+                    "give either --now or --window, not both: --now ignores maintenance windows, and --window waits for one");
         }
         if (at != null && (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.parse("2200-01-01T00:00:00Z")))) {
             throw new Refusal("the time " + at + " is out of range; write it like 2030-01-05T02:00:00Z");

@@ -59,7 +59,7 @@ final class Admission {
                 : new RequestCheck(null, false);
     }
 
-    /** Refuses a request that is invalid, was picked up too late, or comes from a manifest that already ran. Returns a context for planning. */
+    /** Refuses a request that is invalid, that reached a worker too late, or whose file 'dbops apply' already ran. Returns a context for planning. */
     ExecutionContext receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
@@ -81,7 +81,7 @@ final class Admission {
         return execution.context(Purpose.PLANNING, limit, "check the request");
     }
 
-    /** If the operation came from a manifest file, stores its result, so that applying the file again can report that result. */
+    /** If 'dbops apply' submitted the operation from a file, stores the result, so that applying the file again reports it instead of rerunning. */
     void recordOutcome(Phase phase) {
         if (claim != null) {
             claim.end(phase, progress.refused);
@@ -126,7 +126,8 @@ final class Admission {
     Cluster awaitGoAhead(Cluster checked) {
         Cluster cluster = checked;
         while (true) {
-            if (!approvals.outstandingAtStart()) { // so users can approve before the maintenance window opens
+            if (!approvals
+                    .outstandingAtStart()) { // get approval first, so that users can approve before the window opens
                 window.await(cluster);
             }
             boolean unchanged = awaitTurn() && !snapshotExpiry.remaining().isZero();
@@ -139,14 +140,14 @@ final class Admission {
         }
     }
 
-    /** Returns whether a queued operation or a repair may change the cluster first, and so make a request valid that is invalid now. */
+    /** Returns whether the cluster may change before this operation plans: another one is queued, or a half-done rolling update needs repair. */
     private boolean mayChangeFirst(Cluster cluster, ExecutionContext context) {
         QueueActivities queue = context.activities(QueueActivities.class);
         return planning.repairsFirst(cluster, request)
                 || !queue.readQueue(context.cluster()).isEmpty();
     }
 
-    /** Waits until this operation is first in the cluster's queue. Returns true if no other operation was running or had been terminated. */
+    /** Waits until this operation is first in the cluster's queue. Returns true if it was first at once, and the previous one was not terminated. */
     private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
         Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
@@ -221,8 +222,8 @@ final class Admission {
     }
 
     /**
-     * The result of validating the request. It is recorded as a Temporal side effect, because a later dbops release may validate more
-     * strictly, and because resetting the workflow changes the run id.
+     * The result of validating the request. It is recorded as a Temporal side effect, so that a replay gets the same result even under a later
+     * dbops release that validates more strictly.
      *
      * @param objection the reason for refusing the request, or null if the request is valid
      * @param reset whether someone reset the Temporal workflow; a reset workflow is never refused for starting late

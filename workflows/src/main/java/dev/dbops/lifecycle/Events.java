@@ -54,7 +54,7 @@ final class Events {
         }
     }
 
-    /** Queues a webhook notification. {@code approvals} is the number given so far, so that each wait for approval gets its own notification. */
+    /** Queues a webhook notification. The count of approvals so far keeps a second request for approval from being dropped as a duplicate. */
     void queueNotice(String event, int approvals) {
         if (request.options().dryRun() || !REFUSES_HARM.applies()) {
             return;
@@ -70,7 +70,10 @@ final class Events {
             if (Failures.isCancellation(failure)) {
                 throw failure;
             }
-            Workflow.getLogger(Events.class).warn("Could not queue a notification: {}", Failures.message(failure));
+            Workflow.getLogger(Events.class)
+                    .warn(
+                            "Could not queue a notification for the webhook, so it may not be sent; the operation is not affected: {}",
+                            Failures.message(failure));
         }
     }
 

@@ -51,7 +51,7 @@ final class Execution {
     final DataChecks data = new DataChecks();
     final List<String> irreversible = new ArrayList<>();
 
-    /** By component name, the major.minor database version of the image that the component is moving to. */
+    /** The major.minor database version found in each component's new container image, by component name. */
     final Map<String, Versions.Series> imageSeries = new HashMap<>();
 
     /** The cluster state from which each plan was made. An operation has several plans only if it had to queue and plan again. */
@@ -96,7 +96,7 @@ final class Execution {
         return changing && request.type() != OperationType.BACKUP;
     }
 
-    /** Returns the hazard codes listed in --accept or in the cluster's dbops.dev/accept annotation. */
+    /** Returns the codes of the risks that the user accepts, such as data-loss, from --accept and the cluster's dbops.dev/accept annotation. */
     List<String> accepted() {
         Set<String> codes = new LinkedHashSet<>(request.options().accept());
         if (lastSeen != null) {
@@ -141,7 +141,7 @@ final class Execution {
         });
     }
 
-    /** Rechecks hazards just before a switchover: since planning, the primary may have gained unreplicated data, or a replica new settings. */
+    /** Rechecks that a switchover is safe just before it runs. Since planning, unreplicated data may have appeared, or a replica's settings changed. */
     private void requireSafeToSwitchOver(Impact impact, ExecutionContext context) {
         List<Disturbance> moves = impact.disturbances().stream()
                 .filter(Disturbance.Switchover.class::isInstance)

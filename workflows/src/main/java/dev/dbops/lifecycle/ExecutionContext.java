@@ -27,7 +27,7 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     /** Added to each activity's Temporal timeout, so that the activity can report what it was waiting for before Temporal times it out. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
-    /** What a context is used for. Only PLAN steps wait for approvals, are recorded for 'dbops undo', and have their results verified. */
+    /** What an ExecutionContext is used for. Only steps run under PLAN wait for approvals, are recorded for 'dbops undo', and are verified. */
     enum Purpose {
         PLANNING,
         REPAIR,

@@ -56,8 +56,9 @@ final class Pauses {
             String running = backup.get();
             late = true;
             pause(context, () -> backups.await(running, begun, context));
-            // Look for another backup only after waiting for the maintenance window. Otherwise back-to-back
-            // backups would block the operation for ever.
+            // Check for a new backup only if we also had to wait for the maintenance window. Checking every time would
+            // let
+            // back-to-back backups block the operation for ever.
             backup = awaitWindow(context)
                     ? backups.interruptedBy(impact, requireNonNull(cluster), context)
                     : Optional.empty();
@@ -65,7 +66,7 @@ final class Pauses {
         begun = true;
     }
 
-    /** Runs long work, such as a backup, without counting it against --timeout. Fails if the cluster has changed too much meanwhile. */
+    /** Runs long work, such as a backup, without counting it against --timeout. Fails if a change meanwhile, such as a failover, invalidates the plan. */
     <T> T pauseFor(ExecutionContext context, Supplier<T> work) {
         List<T> result = new ArrayList<>();
         late = true;

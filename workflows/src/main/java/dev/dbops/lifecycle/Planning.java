@@ -24,7 +24,7 @@ import dev.dbops.undo.Undoing;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs an operation's planner, and adds what all plans share: repairs, hazards, image checks, PgBouncer notes and --backup-first. */
+/** Runs an operation's planner, and adds what every plan needs: repair of half-done rollouts, risk and image checks, and any --backup-first step. */
 final class Planning {
     final OperationDefinition definition;
     final PoolerForecast poolers = new PoolerForecast();

@@ -123,7 +123,7 @@ final class Progress {
         if (!Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
             return false;
         }
-        OperationStatus status = current.get(); // read last: a cancellation may have changed the phase
+        OperationStatus status = current.get(); // after the activity, as a cancellation may change the phase meanwhile
         Workflow.upsertTypedSearchAttributes(
                 SearchAttributes.NAMESPACE.valueSet(status.namespace()),
                 SearchAttributes.CLUSTER.valueSet(status.cluster()),

@@ -35,7 +35,7 @@ final class RunningBackups {
                 && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
 
-    /** Returns the running backup that a step would interrupt, or empty if none. Any spec change counts, as a controller may restart pods. */
+    /** Returns the running backup that a step would interrupt, or empty if none. Any edit of a workload's spec counts, as it may restart pods. */
     Optional<String> interruptedBy(Impact impact, Cluster cluster, ExecutionContext context) {
         boolean disrupts = impact.disturbances().stream()
                 .anyMatch(each -> takesDown(each, cluster)
@@ -64,7 +64,7 @@ final class RunningBackups {
         }
     }
 
-    /** Waits for the backup to end, and fails after --timeout. An operation started by dbops 0.2.0 only warns if it has already made changes. */
+    /** Waits for a running backup to end, and fails after --timeout. Workflows from dbops 0.2.0 warn instead of failing once they have made changes. */
     void await(String backup, boolean anythingChanged, ExecutionContext context) {
         Duration limit = context.request().options().timeout();
         progress.say("waiting for the backup " + backup + " to end");
@@ -88,7 +88,7 @@ final class RunningBackups {
         progress.warn(why);
     }
 
-    /** Returns whether a step stops a running member. Members already down are ignored: no backup reads them, and one may await their repair. */
+    /** Returns whether a step stops a running member. Members that are down do not count, because a backup may be stuck until they are repaired. */
     private static boolean takesDown(Disturbance disturbance, Cluster cluster) {
         if (disturbance instanceof Disturbance.Replacement replacement) {
             return cluster.component(replacement.component())

@@ -13,7 +13,7 @@ public interface ManifestActivities {
     @Nullable
     ManifestRun findManifestRun(String namespace, String id);
 
-    /** Records that a manifest started or ended, unless another workflow has already run that manifest. Returns the stored record. */
+    /** Records the start or end of a manifest (an operation requested in a file), unless another workflow ran it. Returns the stored record. */
     @ActivityMethod(name = "RecordManifestRun")
     ManifestRun recordManifestRun(String namespace, ManifestRun run);
 

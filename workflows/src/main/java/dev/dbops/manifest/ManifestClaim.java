@@ -31,7 +31,7 @@ public final class ManifestClaim {
                 false);
     }
 
-    /** Records that this workflow is running the manifest. Throws a Refusal if another workflow has already run it. */
+    /** Records that this workflow is running the manifest (an operation requested in a file). Throws a Refusal if another workflow already ran it. */
     public void take() {
         ManifestRun first = record(own, "record the manifest");
         if (!first.runId().equals(own.runId())) {
@@ -40,13 +40,15 @@ public final class ManifestClaim {
         }
     }
 
-    /** Records the operation's result. Errors are only logged, because the record of the start already stops the manifest from running again. */
+    /** Stores the operation's result in Kubernetes. Errors are only logged, as the record written at the start already prevents a second run. */
     public void end(Phase phase, boolean refused) {
         try {
             record(own.ended(phase, refused), "record how the manifest ended");
         } catch (ActivityFailure failure) {
             Workflow.getLogger(ManifestClaim.class)
-                    .warn("Could not record how the manifest ended: {}", Failures.message(failure));
+                    .warn(
+                            "Could not store this operation's result in Kubernetes; applying its file again will not rerun it, but may not show the result: {}",
+                            Failures.message(failure));
         }
     }
 

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 public interface ManifestRecordWorkflow {
     String TYPE = "ManifestRecord";
 
-    /** Returns the record of the manifest's earlier run, or null if the manifest has never run. */
+    /** Returns when the manifest (an operation requested in a file) ran and how it ended, or null if it has never run. */
     @WorkflowMethod(name = TYPE)
     @Nullable
     ManifestRun run(Question question);
 
     /**
-     * Identifies the manifest to look up.
+     * Identifies the manifest (an operation requested in a file) to look up.
      *
      * @param unrecorded a run of the manifest by an older dbops release that kept no records; if not null, it is recorded now
      */

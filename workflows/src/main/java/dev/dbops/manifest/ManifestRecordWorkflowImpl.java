@@ -5,7 +5,7 @@ import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the record of a manifest's run from Kubernetes, or writes the record for a run by an older dbops release that kept none. */
+/** Looks up in Kubernetes whether a manifest (an operation requested in a file) has run. Also records runs by older releases, which kept no record. */
 public final class ManifestRecordWorkflowImpl implements ManifestRecordWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(1);
 

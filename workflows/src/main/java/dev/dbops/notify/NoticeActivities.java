@@ -6,11 +6,11 @@ import io.temporal.activity.ActivityMethod;
 /** Sends notifications to the webhook. The webhook's URL is a secret, so only the worker knows it and it never passes through Temporal. */
 @ActivityInterface
 public interface NoticeActivities {
-    /** Starts a {@link NotifyWorkflow} to report an event of the calling operation. Does nothing for a duplicate, or if no webhook is set. */
+    /** Starts a {@link NotifyWorkflow} to post that the calling operation has ended or needs approval. Skips duplicates, and needs a webhook to be set. */
     @ActivityMethod(name = "QueueNotice")
     void queueNotice(String event, int approvals);
 
-    /** Posts to the webhook once the operation's status shows the event. Returns false, without posting, if the notification is out of date. */
+    /** Posts a notification once the operation's status confirms it. Returns false, without posting, if it is stale, such as an approval already given. */
     @ActivityMethod(name = "PostNotice")
     boolean postNotice(Notice notice);
 

@@ -104,7 +104,7 @@ public record OperationStatus(
         return copy(phase, message, steps, refused, finishedAt, databaseState);
     }
 
-    /** Returns a copy with another message, for display. The copy has no databaseState, which only makes sense beside the final message. */
+    /** Returns a copy of this status with another message. The copy omits databaseState, which could contradict the new message. */
     public OperationStatus withMessage(String message) {
         return copy(phase, message, steps, refused, finishedAt, null);
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param requestedBy the name that the user gave; dbops does not verify it
  * @param schedule the Temporal schedule that started the operation, if any
  * @param fleet the id of the parent workflow, if the operation is part of a 'dbops fleet' or 'dbops drain'
- * @param manifest the request's digest, if the request came from a named manifest file and so may run only once
+ * @param manifest a hash of the request, if 'dbops apply' read it from a file with a metadata.name; such a request runs only once
  */
 public record Origin(
         @Nullable String requestedBy,

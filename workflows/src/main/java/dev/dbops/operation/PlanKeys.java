@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Identifies a plan by its steps and notes, so that dbops runs only the plan that the user confirmed. A dry run publishes the keys in its
- * Temporal memo, and the CLI sends them back in the memo of the real operation. They stay out of the request, so that a confirmed and an
- * unconfirmed request still count as duplicates.
+ * Identifies a plan by one stable string (key) per step and note, so that dbops runs only the plan that the user confirmed. A dry run
+ * publishes the keys in its Temporal memo, and the CLI copies them to the real operation's memo. They are not part of the request, so that
+ * resubmitting it without confirmation is still recognised as a duplicate.
  */
 public record PlanKeys(List<String> steps, List<String> notes) {
     /** The Temporal memo key under which a dry run, or an operation refused because its plan changed, publishes its plan. */

@@ -33,7 +33,8 @@ public final class StatusPage {
         if (status.phase().ended()) {
             return page + "\n" + escape(status.conclusion()) + "\n";
         }
-        // A terminated workflow cannot update this page, so say in advance what termination would mean.
+        // A terminated workflow cannot update its status in Temporal's web UI, so tell the reader now how to interpret
+        // it in that case.
         return page + "\n" + escape(status.whoAndWhy())
                 + ". If Temporal shows this run as Terminated, this page is out of date, and the "
                 + (status.startedAt() == null ? "database is unchanged.\n" : "state of the database is unknown.\n");

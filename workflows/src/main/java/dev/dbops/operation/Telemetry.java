@@ -26,7 +26,8 @@ public final class Telemetry {
     }
 
     public static void log(OperationRequest request, Phase phase, String message) {
-        Logger log = Workflow.getLogger("dev.dbops.operation.Operation"); // users filter logs by this name
+        Logger log =
+                Workflow.getLogger("dev.dbops.operation.Operation"); // keep this logger name: users filter logs by it
         String line = message.replaceAll("\\p{Cntrl}+", " ");
         log.info("{} {} {}: {}", request.type().workflowType(), request.target().ref(), phase, line);
     }

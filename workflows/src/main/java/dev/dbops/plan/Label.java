@@ -9,7 +9,7 @@ import java.util.Collection;
 import java.util.stream.Stream;
 
 /**
- * The name of a step, or a note in a plan. Plans are compared by their labels' keys, so the text may be reworded.
+ * The name of a step, or a note in a plan: a text for the user and a stable key. Plans are compared by key, so the text may be reworded.
  *
  * @param key the kind of step or note and its subject, such as "restart pg [pg-1]"
  */
@@ -18,7 +18,7 @@ public record Label(String key, String text) {
         return new Label(Stream.of(key).map(Label::part).collect(joining(" ")), text);
     }
 
-    /** Formats one part of a key. Java records are written as JSON, because keys are stored and toString() would change with the class name. */
+    /** Formats a value for a label's stable key. Records are written as JSON, because toString() would change if their class were renamed. */
     private static String part(Object value) {
         if (value instanceof Collection<?> items) {
             return items.stream().map(Label::part).toList().toString();

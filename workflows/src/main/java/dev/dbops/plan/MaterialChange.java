@@ -68,11 +68,13 @@ public final class MaterialChange {
         if (was.replicas() != now.replicas()) {
             return Optional.of(was.name() + " went from " + was.replicas() + " to " + now.replicas() + " members");
         }
-        // We cannot tell which pods are outdated until the controller has observed our own spec change.
+        // Skip this check if the workload's controller had not yet seen dbops' own spec change, because that change
+        // also makes pods outdated.
         List<String> wereCurrent = was.namesWhere(member -> !member.outdated());
         boolean newlyOutdated = was.workload().pending() == null
                 && now.anyMember(member -> member.outdated() && wereCurrent.contains(member.name()));
-        // Ignore init containers, which dbops 0.1.0 did not record. Changing them makes the pods outdated anyway.
+        // Do not compare init containers: dbops 0.1.0 did not record them, and a change to them already shows up as
+        // outdated pods.
         Template before = was.workload().template();
         Template after = now.workload().template();
         if (newlyOutdated
@@ -91,7 +93,7 @@ public final class MaterialChange {
         return plan.steps().stream().map(Step::label).toList();
     }
 
-    /** Returns the first of {@code lines} that {@code others} lacks. Matching is one to one, so a second hazard with the same code is new. */
+    /** Returns the first of {@code lines} that {@code others} lacks. Counts matter: a second note with the same key needs a second match. */
     private static Optional<String> firstExtra(
             List<Label> lines, List<Label> others, Function<Label, String> identity) {
         List<String> unmatched =

@@ -43,7 +43,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(steps, concat(notes, more), hazards);
     }
 
-    /** Returns this plan with one more note for each text. All of the new notes share the given key. */
+    /** Returns this plan with one more note for each text. The key identifies these notes when plans are compared, whatever their wording. */
     public Plan noteEach(List<String> texts, Object... key) {
         return note(texts.stream().map(text -> Label.of(text, key)).toList());
     }
@@ -60,7 +60,8 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
     /** Returns this plan with the hazards that its steps would cause on the given cluster. Each hazard is also added as a note. */
     public Plan checkedForHazards(Cluster cluster, List<String> accepted) {
         List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
-                // Skip blocking hazards for an operation started by dbops 0.1.0, whose planners did the refusing.
+                // Workflows started by dbops 0.1.0 made their own safety checks while planning, so do not refuse them
+                // for a hazard here.
                 .filter(hazard -> !hazard.refuses() || SAFE_BY_DEFAULT.applies())
                 .map(hazard -> hazard.acceptedIfIn(accepted))
                 .toList();

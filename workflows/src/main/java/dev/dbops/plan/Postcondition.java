@@ -28,7 +28,7 @@ import java.util.Optional;
 public sealed interface Postcondition {
     String component();
 
-    /** Returns what the workload's spec contains instead of the requested value if someone has overwritten it, or empty otherwise. */
+    /** If someone has overwritten the value that dbops set in the workload's spec, describes it, such as "2 replicas, instead of 3". */
     default Optional<String> overwrittenIn(Workload workload) {
         return Optional.empty();
     }

@@ -28,7 +28,7 @@ public interface Step {
         return name();
     }
 
-    /** A step that changes nothing in the cluster, so that it can still refuse the operation instead of failing it. */
+    /** A step that only checks. If it rejects the operation before any change is made, the result is Refused instead of Failed. */
     interface Check extends Passive {}
 
     /** A step that disrupts no member: it only reads, or finishes what an earlier step began. */

@@ -35,10 +35,10 @@ public interface StepContext {
     /** Returns the cluster state that was read last, however old. Use it only for facts that do not change. */
     Cluster lastSeen();
 
-    /** Returns the cluster as it was before this operation changed it, so that an operation that plans again does not add replicas twice. */
+    /** Returns the cluster's state when this operation first planned. Relative changes, such as adding two replicas, use it so as not to apply twice. */
     Cluster before(Cluster now);
 
-    /** Returns the hazard codes listed in --accept or in the cluster's dbops.dev/accept annotation. */
+    /** Returns the codes of the risks that the user accepts, such as data-loss, from --accept and the cluster's dbops.dev/accept annotation. */
     List<String> accepted();
 
     /** Returns the common activity arguments (cluster, component, time limit) for a wait of at most --member-timeout. */
@@ -93,7 +93,7 @@ public interface StepContext {
     /** Requires the component to be healthy when the operation ends, except for members that were unhealthy when the plan was made. */
     void expectServing(String component);
 
-    /** Returns, by component name, the major.minor database version of the image that the component is moving to. */
+    /** Returns the major.minor database version found in each component's new container image, by component name. */
     Map<String, Versions.Series> imageSeries();
 
     void warn(String warning);

@@ -26,7 +26,7 @@ public interface DataActivities {
     @OutsideTheQueue
     void requireSameDatabase(Scope scope, String image);
 
-    /** Runs the image in a Job to get its database version, and refuses a version that cannot read the data. The key goes in the Job's name. */
+    /** Runs the image in a Job to get its database version, and refuses a version that cannot read the data. {@code key} makes the Job's name unique. */
     @ActivityMethod(name = "CheckImage")
     ImageReport checkImage(Scope scope, String image, String key);
 

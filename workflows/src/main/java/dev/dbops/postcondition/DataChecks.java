@@ -85,7 +85,8 @@ public final class DataChecks {
             }
             context.warn("data is missing (accepted with --accept data-loss): " + report.missing());
         } else if (report.unchecked() != null) {
-            context.warn("the data of " + component + " was not checked: " + report.unchecked());
+            context.warn("the data of " + component + " was not checked: " + report.unchecked()
+                    + "; dbops cannot confirm that none was lost");
         }
         positions.put(
                 component, report.positions().isEmpty() && report.missing() == null ? recorded : report.positions());

@@ -40,7 +40,7 @@ public final class PostconditionChecks {
         }
     }
 
-    /** Replaces a step's failure with a clearer one if someone overwrote the pod template, because the original would blame a pod. */
+    /** If another tool overwrote the pod template, returns a failure that says so, instead of the step's own failure, which would blame a pod. */
     public RuntimeException explain(RuntimeException failure, StepContext context) {
         if (Failures.isCancellation(failure) || LostPlace.caused(failure)) {
             return failure;

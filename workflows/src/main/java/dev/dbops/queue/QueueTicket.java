@@ -33,7 +33,7 @@ public final class QueueTicket {
                 Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived));
     }
 
-    /** Waits until this operation is first in the queue. The one ahead signals when it leaves; polling covers the case that it was terminated. */
+    /** Waits until this operation is first in the queue. The operation ahead signals when it leaves; polling is needed in case it is terminated. */
     public Place await(ClusterRef cluster, Place joinedAt) {
         Place place = joinedAt;
         while (place.behind() != null) {
@@ -49,7 +49,8 @@ public final class QueueTicket {
                 }
                 polling.cancel();
             } finally {
-                // Wait for the activity to end, even if cancelled, so that a late retry cannot rejoin the queue.
+                // Wait for the polling activity to end, even if cancelled, or a late retry could put this operation
+                // back in the queue.
                 RuntimeException unused = polled.get(0).getFailure();
             }
             place = join(cluster);
@@ -77,7 +78,10 @@ public final class QueueTicket {
         try {
             Stubs.of(QueueActivities.class, "leave the queue", CALL_LIMIT).leaveQueue(cluster);
         } catch (ActivityFailure failure) {
-            Workflow.getLogger(QueueTicket.class).warn("Could not leave the queue: {}", Failures.message(failure));
+            Workflow.getLogger(QueueTicket.class)
+                    .warn(
+                            "Could not leave the cluster's queue of operations; the next operation will remove this entry once this workflow has ended: {}",
+                            Failures.message(failure));
         }
         arrived = Instant.ofEpochMilli(Workflow.currentTimeMillis());
     }

@@ -88,7 +88,7 @@ public record Sealed(String keyNamespace, String audience, String box) {
         }
     }
 
-    /** Returns whether this value was encrypted for the cluster, so that nobody can have it decrypted into another cluster's config file. */
+    /** Returns whether this value was encrypted for the given cluster. The check stops anyone from copying it to another cluster to read it there. */
     public boolean isFor(ClusterRef cluster) {
         return audience.equals(cluster.toString())
                 || audience.equals(cluster.namespace() + "/" + ANY)

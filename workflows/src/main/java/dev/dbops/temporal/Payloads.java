@@ -155,7 +155,7 @@ public final class Payloads extends DefaultDataConverter {
                 : "the request's field " + path + " is missing or has the wrong type";
     }
 
-    /** Returns a mapper that keeps nulls in lists, for the request to reject. Dropping them could turn [null] into "all components". */
+    /** Returns a mapper that keeps nulls in lists, so that validation rejects them. Otherwise [null] would become [], which means all components. */
     private static ObjectMapper requests() {
         ObjectMapper mapper = mapper();
         mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));

@@ -18,7 +18,7 @@ public enum VersionMarker {
     FEWER_ROUND_TRIPS("safe-by-default", 3),
     /** Since dbops 0.2.0, 'dbops fleet' starts its child workflows in batches if the request is large. */
     FLEET_IN_BATCHES("fleet-in-batches", 1),
-    /** Since dbops 0.2.0, before a reconfigure restarts all members at once, it switches over to the member that will start first. */
+    /** Since dbops 0.2.0, a reconfigure that restarts all members at once first makes the member that will start first the primary. */
     FIRST_MEMBER_LEADS("first-member-leads", 1),
     /** Since dbops 0.3.0, an operation checks for data loss, refuses more hazards, and does not roll back past an irreversible step. */
     REFUSES_HARM("safe-by-default", 4);
@@ -28,13 +28,13 @@ public enum VersionMarker {
     private final String id;
     private final int version;
 
-    /** Markers may share an id, because raising the version of an existing id adds no event to each workflow's history. */
+    /** Several markers may share a Workflow.getVersion id, with different versions, because each new id adds events to every workflow's history. */
     VersionMarker(String id, int version) {
         this.id = id;
         this.version = version;
     }
 
-    /** Returns whether the current workflow uses the new behaviour. The answer never changes within a workflow, and is true outside one. */
+    /** Returns whether the current workflow uses the behaviour that this marker introduced. Constant within a workflow, and true outside workflow code. */
     public boolean applies() {
         if (!WorkflowUnsafe.isWorkflowThread()) {
             return true;

@@ -66,7 +66,7 @@ public sealed interface Change {
         }
     }
 
-    /** A change that 'dbops expose' made to a component's Services. Later edits to them are detected when the undo is planned, not here. */
+    /** A change that 'dbops expose' made to a component's Services. The undo's planner, not this record, checks whether they were edited since. */
     record Services(String component, List<Edit> edits) implements Change {
         /** One Service's complete definition before and after the change, so that an undo loses no field. Null means that it does not exist. */
         public record Edit(

@@ -30,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Queues and posts webhook notifications. Before posting, checks that the operation's status in Temporal shows the event, because the workflow
- * task that queued the notification may have been lost.
+ * Queues and posts webhook notifications, such as that an operation has ended. Each is first confirmed against the operation's status in
+ * Temporal, because a worker can queue a notification and then crash before Temporal records the event.
  */
 public final class Notifier implements NoticeActivities {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);

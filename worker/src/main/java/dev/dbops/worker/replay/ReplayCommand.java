@@ -100,7 +100,7 @@ public final class ReplayCommand implements Callable<Integer> {
         }
     }
 
-    /** Returns the Temporal query for the workflows to replay. With --task-queue, it includes workflow types that this build lacks. */
+    /** Returns the Temporal query for the workflows to replay. With --task-queue it matches all types, so that a removed workflow type is reported. */
     private String ours() {
         return taskQueue == null
                 ? "WorkflowType IN " + quoted(Replayer.workflowTypes())

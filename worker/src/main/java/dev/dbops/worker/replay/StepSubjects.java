@@ -45,7 +45,7 @@ final class StepSubjects extends WorkerInterceptorBase {
             List<JsonNode> recorded = scheduled.getInput().getPayloadsList().stream()
                     .map(payload -> json(Payloads.converter().fromPayload(payload, Object.class, Object.class)))
                     .toList();
-            // Compare only the recorded arguments, because a later dbops release may add more.
+            // Ignore any extra activity arguments that this build passes and the recorded history lacks.
             List<JsonNode> common =
                     replayed.arguments().stream().limit(recorded.size()).toList();
             if (!subjects(recorded).equals(subjects(common))
@@ -61,7 +61,7 @@ final class StepSubjects extends WorkerInterceptorBase {
         return Optional.empty();
     }
 
-    /** Returns the argument values that say what an activity acts on. Skips capitalised strings, which are durations or enum constants. */
+    /** Returns the activity arguments that name its target, such as a pod. Skips capitalised strings, which are durations (PT5M) or enum constants. */
     private static List<String> subjects(List<JsonNode> arguments) {
         return arguments.stream()
                 .flatMap(argument -> argument.isValueNode() || argument.path(0).isValueNode()
