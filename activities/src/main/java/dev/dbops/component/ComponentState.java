@@ -87,8 +87,8 @@ public record ComponentState(
     }
 
     public Pod requirePod(PodId id) {
-        return pod(id).orElseThrow(
-                        () -> new PermanentFailure(id.name() + " has been replaced or removed meanwhile; try again"));
+        return pod(id).orElseThrow(() -> new PermanentFailure(
+                id.name() + " has been replaced or removed since dbops last checked it; try again"));
     }
 
     /** The naming scheme of a component's pods and PVCs, including those that do not exist yet. */

@@ -50,7 +50,8 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                     "its pod is not scheduled on any node, so dbops cannot reach its files; if its volume is permanently lost,"
                             + " delete its PVC and its pod");
         } else if (directories.isEmpty()) {
-            return Obstacle.of("the primary did not report its data directory");
+            return Obstacle.of(
+                    "the primary did not report its data directory, so dbops cannot tell which of this member's files to delete; try again once the primary is healthy");
         }
         for (String directory : directories) {
             Optional<Obstacle> shared = unlessExclusive(directory);
@@ -58,7 +59,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                 return shared;
             }
         }
-        // A dry run, so that a missing RBAC permission or an admission policy shows up before anything is changed.
+        // Dry-run the ephemeral container, so that an RBAC or admission denial shows up before anything is changed.
         try {
             add("true", List.of(), List.of("All"));
             return Optional.empty();
@@ -155,7 +156,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                         .distinct()
                         .toList())
                 .withCommand(Stream.concat(Stream.of("sh", "-c", text, "sh"), arguments.stream())
-                        .map(word -> word.replace("$", "$$")) // or the kubelet would expand it
+                        .map(word -> word.replace("$", "$$")) // or the kubelet would expand $(NAME)
                         .toList())
                 .build();
         ObjectNode patch = JsonNodeFactory.instance.objectNode();

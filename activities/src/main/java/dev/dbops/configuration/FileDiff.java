@@ -68,7 +68,7 @@ public record FileDiff(
     }
 
     /**
-     * What is needed to request a file change from an operator that generates the file itself, in its own layout.
+     * The extra data needed to change a configuration file that an operator generates from its custom resources.
      *
      * @param parameters the settings as the user gave them; empty if the change can only be given as a whole file
      * @param formerState what the {@code SettingsStore} needs to restore the operator's objects, in its own format

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The change of one setting, with its unmasked values. They are kept only in the worker's memory and in the operation's Kubernetes Secret,
- * never in the workflow history.
+ * The change of one setting, with its unmasked values. These are never stored in Temporal's workflow history: they stay in the worker's
+ * memory, and in a Kubernetes Secret in which dbops saves the old and new settings so that it can roll back.
  *
  * @param file where the setting is stored; null if the database stores it itself
  * @param before the old value, or null if it was not set; {@code after} is null if the change unsets it

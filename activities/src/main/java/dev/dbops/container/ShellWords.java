@@ -51,7 +51,7 @@ final class ShellWords {
         } else if (take("|")) {
             endCommand();
         } else if (take("()")) {
-            words.clear(); // the name of a function
+            words.clear(); // "name()" defines a function; it is not a command
         } else if (take("(")) {
             subshells++;
             endPipeline();

@@ -152,7 +152,7 @@ public final class NextPod {
         if (mount.isEmpty() || nextMount.isEmpty()) {
             return mount.isEmpty() && nextMount.isEmpty() && path.equals(nextPath);
         }
-        // PVCs from volumeClaimTemplates are not among the pod template's volumes.
+        // A mount with no volume in the pod template comes from volumeClaimTemplates, so it keeps its PVC.
         Optional<Volume> next = volumeOf(template, nextMount.get());
         Optional<String> pvc = volumeOf(pod.getSpec(), mount.get()).flatMap(NextPod::pvcName);
         boolean samePvc = next.isEmpty() || pvcName(next.get()).equals(pvc);

@@ -61,7 +61,8 @@ public record ProfileEngine(Profile profile, String container) implements Engine
     @Override
     public Optional<Obstacle> handoverObstacle() {
         return profile.switchover() == null
-                ? Obstacle.of("its dbops.dev/profile annotation has no 'switchover' field")
+                ? Obstacle.of(
+                        "its dbops.dev/profile annotation has no 'switchover' field, which gives the image and command that move the primary")
                 : Optional.empty();
     }
 
@@ -69,8 +70,8 @@ public record ProfileEngine(Profile profile, String container) implements Engine
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Profile.Switchover switchover = profile.switchover();
         if (switchover == null) {
-            throw new PermanentFailure(
-                    "the dbops.dev/profile annotation of " + state.component() + " no longer has a switchover");
+            throw new PermanentFailure("the dbops.dev/profile annotation of " + state.component()
+                    + " no longer has a switchover field, so dbops cannot move the primary; restore that field");
         }
         Pod primary = state.requirePod(handover.from());
         List<EnvVar> env = new ArrayList<>(identity("PRIMARY", primary, state));

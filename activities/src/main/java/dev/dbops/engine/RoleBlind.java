@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param database the database that the container seems to run; null for any other program
  * @param siblings the cluster's other workloads that seem to run the same database
  * @param independent whether the annotation dbops.dev/engine=none declares that the pods do not depend on each other
- * @param server the checks that work on that database even without knowing roles
+ * @param server the checks for data loss and version that work on this database without knowing its primary
  */
 public record RoleBlind(
         String container,
@@ -156,7 +156,7 @@ public record RoleBlind(
                 seen,
                 seen.name() + " runs " + (database == null ? "a program that dbops does not know" : database)
                         + ", so a member that leaves may have the only copy of some data, or be needed for a quorum");
-        // A Deployment's pods are interchangeable, so none holds a shard of its own.
+        // Skip a Deployment that runs no known database: its pods are interchangeable, so none has unique data.
         return survey.plusMemberHazards(seen.memberNames().stream()
                 .filter(member -> database != null || !(state.resource() instanceof Deployment))
                 .map(member -> new Survey.MemberHazard(member, Survey.Event.REMOVAL, shards))

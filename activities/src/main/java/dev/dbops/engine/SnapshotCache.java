@@ -15,7 +15,7 @@ public final class SnapshotCache<T> {
         this.ask = ask;
     }
 
-    @SuppressWarnings("ReferenceEquality") // a later snapshot of unchanged pods is equal, but needs a new query
+    @SuppressWarnings("ReferenceEquality") // use ==: the database may change while its pods stay equal
     public T of(ComponentState state) {
         Entry<T> entry = last;
         if (entry == null || entry.state() != state) {

@@ -252,7 +252,8 @@ public final class Storage {
         Stream<String> paths = directories.isEmpty()
                 ? container.getVolumeMounts().stream().map(VolumeMount::getMountPath)
                 : directories.stream();
-        // Skip up-to-date pods: only admission webhooks make them differ from the template, and will do so again.
+        // Check only pods from an older template. On a current pod, any difference from the template comes from an
+        // admission webhook, which will change the next pod in the same way.
         return paths.filter(path -> outdated && outlivesPod(pod, container, Optional.of(path)))
                 .filter(path ->
                         variables.values().stream().noneMatch(named -> isWithin(path, named) || isWithin(named, path)))

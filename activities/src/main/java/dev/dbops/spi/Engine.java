@@ -39,8 +39,8 @@ public interface Engine {
     }
 
     /**
-     * Whether this engine reports no roles when it meets a kind of replication that it does not support. If so, and an operator knows the
-     * roles, dbops uses the engine only to read the database's state, and makes changes through the operator.
+     * Whether this engine falls back to readiness checks, with no roles, for replication that it does not support (such as Galera).
+     * Under KubeBlocks, dbops uses such an engine to read the database's state, and leaves switchovers to KubeBlocks.
      */
     default boolean mayFallBack() {
         return false;
@@ -63,12 +63,15 @@ public interface Engine {
      */
     Survey survey(ComponentState state, Component seen);
 
-    /** Returns the reason to wait before taking these members down, such as loss of quorum, or empty if none. Ignores which is primary. */
+    /** Returns the reason to wait before taking these members down, such as loss of quorum, or empty if none. Does not protect the primary. */
     default Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         return Disruption.whyNotDown(seen, going);
     }
 
-    /** Whether the operator's PodDisruptionBudget sets no limit on evictions, in which case {@link #survey} must report the limit. */
+    /**
+     * Whether the PodDisruptionBudget has neither minAvailable nor maxUnavailable, as in KubeBlocks 0.7. Such a budget forbids every eviction,
+     * so dbops deletes pods instead, and {@link #survey} must report how many members may be down.
+     */
     default boolean hasEmptyDisruptionBudget(ComponentState state) {
         return false;
     }

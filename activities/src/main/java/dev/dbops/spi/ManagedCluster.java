@@ -23,12 +23,12 @@ public interface ManagedCluster {
 
     Availability availability();
 
-    /** Returns the operations that are never allowed on this cluster, listing the database's restrictions before other components'. */
+    /** Returns the operations that are never allowed on this cluster. The database's restrictions come before those of, say, its pooler. */
     default List<Restriction> restrictions() {
         return List.of();
     }
 
-    /** Reads the cluster's objects again. Returns empty if they no longer form this cluster, or if a new lookup would be as cheap. */
+    /** Rereads the cluster's objects, as a shortcut for {@link Platform#find}. Returns empty if the caller should do that full lookup instead. */
     default Optional<ManagedCluster> readAgain() {
         return Optional.empty();
     }
@@ -45,7 +45,7 @@ public interface ManagedCluster {
                 .toList();
     }
 
-    /** Returns the hazard codes listed in the cluster's dbops.dev/accept annotation. */
+    /** Returns the codes of the risks, such as data-loss, that the user has accepted in the cluster's dbops.dev/accept annotation. */
     default List<String> accepted() {
         return resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, HazardCode.ANNOTATION).stream())

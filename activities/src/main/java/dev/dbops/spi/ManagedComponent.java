@@ -50,7 +50,10 @@ public interface ManagedComponent {
     /** Sets the replica count. Fails unless it is currently {@code from} or {@code to}. */
     void setReplicas(int from, int to);
 
-    /** Changes a pod template field, such as the image. Fails unless the field's current value is {@code from} or {@code to}. */
+    /**
+     * Changes a pod template field, such as the image. Fails unless the field's current value is {@code from} or {@code to}.
+     * Also saves {@code fallback}, the value that the next operation restores if this one is terminated.
+     */
     void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback);
 
     /** Lets the Kubernetes controller roll out pods again, after {@link #changeTemplate} paused its rollouts. */
@@ -73,7 +76,7 @@ public interface ManagedComponent {
         void bringOnline(String member, int from);
     }
 
-    /** Implemented by a component that is stopped and started on its own, not through the cluster's resource. */
+    /** Implemented by a component that is stopped and started individually, rather than through an operator's custom resource for the whole cluster. */
     interface Stoppable {
         /** Stops the component. Its replica count and {@code record}, if not null, are saved in the same API write. */
         void stop(@Nullable StopRecord record);

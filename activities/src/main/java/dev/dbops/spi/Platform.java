@@ -17,12 +17,12 @@ public interface Platform {
         return this;
     }
 
-    /** Returns the extra RBAC rules that the worker needs here. A worker that has the first permission is expected to have them all. */
+    /** Returns the extra RBAC rules that the worker needs for this platform. If the worker has the first permission, dbops checks for the rest. */
     default List<RbacRules> rbacRules() {
         return List.of();
     }
 
-    /** Returns the name of the operation queue of the cluster that owns this object, if that cluster can be addressed by several names. */
+    /** Returns the name of the operation queue for this object's cluster, so that a cluster with several names has one queue. Empty means the default. */
     default Optional<String> queueOf(HasMetadata resource) {
         return Optional.empty();
     }
@@ -36,7 +36,7 @@ public interface Platform {
      */
     List<ClusterRef> select(@Nullable String namespace, String selector);
 
-    /** Returns the cluster that the workload belongs to, or empty if an operator, rather than a tool such as Helm, writes the workload. */
+    /** Returns the cluster of a workload that a tool such as Helm deploys directly. Returns empty if an operator creates the workload. */
     default Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return Optional.empty();
     }

@@ -11,7 +11,8 @@ import java.util.Optional;
 public interface Promoter {
     /** A promoter that always fails, for a component that has no primary or whose primary dbops cannot identify. */
     Promoter NONE = (state, handover, key, limit) -> {
-        throw new PermanentFailure(state.component() + " has no primary that dbops can move");
+        throw new PermanentFailure(
+                state.component() + " has no primary that dbops can move, so a switchover is not possible");
     };
 
     /** Returns the reason that a switchover is never possible, however healthy the members are, or empty if it is possible. */

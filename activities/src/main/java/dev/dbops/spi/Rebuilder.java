@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * a quorum remain, and that {@link #discard} is not called again once it has returned.
  */
 public interface Rebuilder {
-    /** Returns the name of the copy method, such as "the clone plugin", which the plan shows after the word "by". */
+    /** Returns how the data is copied, such as "the clone plugin". The plan shows it as "copy the data again, by the clone plugin". */
     String means();
 
     /** Returns the reason that the replica cannot be rebuilt, or empty if it can. Changes nothing. */
@@ -65,7 +65,7 @@ public interface Rebuilder {
             return Pods.name(pod);
         }
 
-        /** Whether the database container is running, and the pod has not been marked as hung with an annotation. */
+        /** Whether the database container is running, and the user has not annotated the pod with dbops.dev/hung=true. */
         public boolean reachable() {
             return Pods.running(pod, seen.database().container()) && !Pods.markedHung(pod);
         }

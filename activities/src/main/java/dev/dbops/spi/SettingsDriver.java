@@ -100,7 +100,7 @@ public interface SettingsDriver {
         throw new UnsupportedOperationException("a driver that reports RESTART_PRIMARY_FIRST must implement this");
     }
 
-    /** Returns how the settings were verified, as a phrase that follows "every member" in a message, such as "reads the new values back". */
+    /** Returns how each member's new settings are verified, for the operation's result, such as "reads the new values back from MySQL". */
     String evidence();
 
     /** Cluster-wide settings that the database stores itself, such as Patroni's dynamic configuration. */
@@ -111,7 +111,7 @@ public interface SettingsDriver {
 
         Map<String, String> read(PodExec member);
 
-        /** Returns a command with which the user can view the stored settings. The default is kubectl get of the cluster's resource. */
+        /** Returns a command with which the user can view the stored settings. The default is kubectl get of the workload or custom resource. */
         default String showCommand(PodExec member) {
             HasMetadata resource = member.state().resource();
             return "kubectl get -n " + member.state().namespace() + " "
@@ -120,7 +120,7 @@ public interface SettingsDriver {
                     + resource.getMetadata().getName() + " -o yaml";
         }
 
-        /** Returns a warning that follows "its next deploy" in a message, such as "will revert this change". */
+        /** Returns what the next Helm or GitOps deploy will do to a changed setting, such as "will revert this change", for use in a warning. */
         default String atNextDeploy() {
             return "will revert this change, or fail on a conflict, if the source sets it in " + name();
         }

@@ -49,7 +49,7 @@ public interface SettingsStore {
     }
 
     /**
-     * Adds the {@link Rendering} that {@link #write} needs to a file change. Throws a Refusal if the operator would ignore the change.
+     * Prepares a change to a file that an operator generates, by adding its {@link Rendering}. Throws a Refusal if the operator would ignore it.
      *
      * @param changed the keys whose values change
      * @param parameters the keys and values as the user gave them; empty unless the request only sets values

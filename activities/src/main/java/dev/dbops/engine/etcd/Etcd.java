@@ -156,7 +156,8 @@ public final class Etcd implements Engine, Promoter, Scaler {
         if (now == 0 || replicas == 0 || replicas == now) {
             return Optional.empty();
         } else if (state.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            return Obstacle.of("the pods of a Deployment have no stable names for etcd's member list");
+            return Obstacle.of(
+                    "the pods of a Deployment have no stable names for etcd's member list, so dbops cannot add or remove members; run etcd in a StatefulSet");
         }
         return membership(state).obstacle(JoinMode.of(state, container), now, replicas);
     }

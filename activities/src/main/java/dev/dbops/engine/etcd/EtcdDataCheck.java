@@ -58,7 +58,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
         return new DataPosition(leader.name(), leader.clusterId(), values);
     }
 
-    /** @param digest a hash of etcd's keys at the recorded revision, or an empty string if they cannot be read */
+    /** Checks etcd for data loss. {@code digest} is the current hash of the keys at the recorded revision, or "" if they cannot be read. */
     static Comparison compare(DataPosition then, List<Status> members, String digest) {
         List<Status> answering =
                 members.stream().filter(member -> member.error() == null).toList();

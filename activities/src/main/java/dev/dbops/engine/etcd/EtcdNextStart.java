@@ -61,7 +61,7 @@ record EtcdNextStart(NextPod next, StartScript script) {
         return line.find() ? Optional.of(line.group(1)) : Optional.empty();
     }
 
-    /** Returns a flag's or ETCD_* variable's value. A flag must be on every etcd command in the scripts, since one may be for recovery only. */
+    /** Returns the value of an etcd flag or ETCD_* variable. A flag counts only if every etcd command in the startup scripts has it. */
     private Optional<String> given(String flag) {
         Set<Optional<String>> written = new HashSet<>();
         script.starts("etcd").forEach(call -> written.add(valueOf(flag, call.arguments())));

@@ -50,7 +50,8 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
         for (VolumeMount mount : container.getVolumeMounts()) {
             String path = mount.getMountPath().replaceAll("/+$", "");
             if (directories.stream().anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?"))) {
-                return Obstacle.of("another volume is mounted at " + path + ", which dbops does not empty");
+                return Obstacle.of("another volume is mounted at " + path
+                        + ", which dbops does not empty, so some of the old data would remain");
             }
         }
         EtcdView view = views.apply(state);
@@ -126,7 +127,7 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
         Optional<String> url = peerUrl(replica, view);
         if (!Storage.outlivesPod(replica.pod(), container, Optional.of(directory))) {
             return Obstacle.of(
-                    "its data is not on a persistent volume, and its template cannot join a running cluster");
+                    "its data is not on a persistent volume, and its template cannot join a running cluster, so its next pod would start empty and could not rejoin etcd");
         } else if (url.isEmpty()) {
             return Obstacle.of(
                     "etcd's peer URLs do not contain the pod names, so dbops cannot work out the peer URL with which to add this member again");

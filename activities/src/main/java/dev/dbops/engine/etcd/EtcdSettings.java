@@ -81,7 +81,8 @@ final class EtcdSettings implements SettingsDriver {
         ComponentState state = member.state();
         Pod pod = member.pod();
         if (!edits.isEmpty() && etcdctl.startedWith(state, pod, "config-file").isPresent()) {
-            throw new Refusal("etcd is started with a configuration file, and so ignores its variables");
+            throw new Refusal(
+                    "etcd is started with a configuration file, and so ignores its variables: changing an ETCD_* variable would have no effect. Change that file instead");
         }
         Map<String, String> settings = new TreeMap<>();
         for (FileDiff file : files) {
@@ -154,8 +155,7 @@ final class EtcdSettings implements SettingsDriver {
             if (edit.after() == null) {
                 continue;
             }
-            // etcd ignores unknown variables, and images define their own, so reject only a name that looks like a
-            // typo.
+            // Reject only likely typos: etcd ignores unknown variables, and images define their own ETCD_* ones.
             Optional<String> meant =
                     known.contains(edit.key()) ? Optional.empty() : Spelling.nearest(edit.key(), known, 2);
             if (meant.isPresent()) {
@@ -171,7 +171,7 @@ final class EtcdSettings implements SettingsDriver {
 
     @Override
     public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
-        return read(member, edits); // Every setting needs a restart.
+        return read(member, edits); // Nothing to reload: etcd reads its settings only at startup.
     }
 
     @Override

@@ -66,7 +66,7 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
     static Optional<Hazard> lostWhenAllStop(Container container) {
         if (isOn(container, "ETCD_DISASTER_RECOVERY")) {
             return Optional.of(HazardCode.DATA_LOSS.of(
-                    "with ETCD_DISASTER_RECOVERY, a member that starts without its peers restores the last snapshot",
+                    "with ETCD_DISASTER_RECOVERY, a member that starts without its peers restores the last snapshot, and loses all later writes",
                     "turn off ETCD_DISASTER_RECOVERY in the pod template first"));
         }
         String hook = Optional.ofNullable(container.getLifecycle())

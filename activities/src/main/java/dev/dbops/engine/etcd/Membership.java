@@ -63,7 +63,8 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
         Pod leader = leader();
         if (view.findListed(pod).isEmpty()) {
             String url = peerUrl(pod)
-                    .orElseThrow(() -> new PermanentFailure("dbops cannot work out the etcd peer URL of " + pod));
+                    .orElseThrow(() -> new PermanentFailure("dbops cannot work out the etcd peer URL of " + pod
+                            + " from the other members' URLs, so it cannot add that member"));
             etcdctl.require(state, leader, "member", "add", pod, "--learner", "--peer-urls=" + url);
         }
     }
@@ -89,7 +90,7 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
         return promoted ? Optional.empty() : Pending.of(pod + why);
     }
 
-    /** Cleans up after a terminated scale-out: removes a learner that never started, and promotes one that has caught up. */
+    /** Cleans up after a scale-out whose workflow was terminated: removes a learner that never started, and promotes one that has caught up. */
     void repair() {
         if (view.leader().isPresent() && !view.expected().isEmpty()) {
             int next = view.expected().size();

@@ -101,7 +101,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
             } else if (standalone && names.contains(position.member())) {
                 all.add(ofStandalone(position, position.member()));
             } else if (standalone && recorded.size() == 1 && names.size() == 1) {
-                all.add(ofStandalone(position, names.get(0))); // a Deployment's next pod
+                all.add(ofStandalone(position, names.get(0))); // a Deployment's pod has a new name
             }
         }
         return all.stream()
@@ -111,7 +111,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                 .orElse(new Intact());
     }
 
-    /** Describes any writes that the member has and the primary lacks. The primary's oplog must have been searched for the member's last write. */
+    /** Describes any writes that the member has and the primary lacks. This Inventory must come from a query for the member's last write. */
     Optional<String> onlyIn(MemberData member) {
         MemberData primary = members.stream()
                 .filter(each -> each.part() == Part.PRIMARY)
@@ -146,7 +146,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
 
     private Comparison ofSet(DataPosition recorded, int size) {
         Optional<MemberData> primary = primaryOf(recorded.identity())
-                .or(() -> members.stream() // a lone member that now runs without its replica set
+                .or(() -> members.stream() // a one-member replica set may have restarted as a standalone server
                         .filter(member -> size == 1 && member.part() == Part.STANDALONE)
                         .filter(member -> recorded.identity().equals(member.setId()) && member.oplog() != null)
                         .findFirst());
@@ -165,7 +165,7 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                 : new Unknown(queryFailure().orElse("the replica set has no primary"));
     }
 
-    /** Checks that the recorded write is in the primary's oplog. If that oplog is too short, uses the secondaries' and the rollback ID. */
+    /** Checks that the recorded write is in the primary's oplog. If that oplog starts too late, uses the secondaries' oplogs and the rollback ID. */
     private Comparison inOplog(DataPosition recorded, MemberData primary) {
         Optional<Optime> write = optime(recorded, WRITE);
         if (write.isEmpty()) {

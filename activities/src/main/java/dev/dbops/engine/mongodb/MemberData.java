@@ -38,7 +38,7 @@ record MemberData(
     enum Finding {
         HAS,
         LACKS,
-        /** The member's oplog begins after the entry, and in a later term. This happens after an initial sync. */
+        /** Unknown, because the member's oplog starts after that entry and in a later term, as it does after an initial sync. */
         CANNOT_TELL
     }
 

@@ -176,7 +176,8 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
         } else if (!set(state).supported()) {
             return set(state).onlyRouters() ? Optional.empty() : fallback.scalingObstacle(state, replicas);
         } else if (state.expected().isEmpty()) {
-            return Obstacle.of("the pods of a Deployment have no stable names for the replica set's configuration");
+            return Obstacle.of(
+                    "the pods of a Deployment have no stable names for the replica set's configuration, so dbops cannot add or remove members; run MongoDB in a StatefulSet");
         }
         Optional<Obstacle> obstacle = membership(state).obstacle(state.replicas(), replicas, joinsByItself());
         return obstacle.isPresent() || replicas < state.replicas()

@@ -159,7 +159,8 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
         edit.requireMutable(edit.key(), IMMUTABLE);
         String size = edit.key().equals(OPLOG_SIZE) ? edit.after() : null;
         if (size != null && size.matches("\\d{1,3}") && Integer.parseInt(size) < SMALLEST_OPLOG) {
-            throw new Refusal(OPLOG_SIZE + " cannot be changed to less than " + SMALLEST_OPLOG);
+            throw new Refusal(OPLOG_SIZE + " cannot be changed to less than " + SMALLEST_OPLOG
+                    + ", the minimum for MongoDB's replSetResizeOplog");
         }
     }
 
@@ -197,7 +198,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     @Override
     public boolean readsBack(SettingDiff edit) {
         return !HIDDEN.matcher(edit.key()).matches()
-                && !edit.key().matches(".*\\.\\d+"); // a list item cannot be read on its own
+                && !edit.key().matches(".*\\.\\d+"); // mongod cannot report a single item of a list
     }
 
     private ReadBack readBack(Answer answer, SettingDiff edit) {

@@ -135,7 +135,7 @@ record Mongosh(String container) {
         throw last;
     }
 
-    /** Runs a request in this pod. If memory was too short for a second mongosh, retries once on the first if that is now idle. */
+    /** Runs a request in this pod. If there is too little memory to start another mongosh, retries once on an existing one that has become idle. */
     <T> T askIn(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         try {
             return send(state, pod, job, request, answer);

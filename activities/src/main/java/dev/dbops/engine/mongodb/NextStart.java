@@ -26,7 +26,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     private static final List<String> FILE_FLAGS = List.of("--config", "-f");
     private static final String KEY_VARIABLE = "MONGODB_REPLICA_SET_KEY";
 
-    /** The events at which a changed key file cuts a member off from those still running. After a full stop, all start with the new key. */
+    /** The events that restart one member while others keep running. Only then does a changed key file lock that member out of the replica set. */
     private static final List<Survey.Event> WHILE_OTHERS_RUN = List.of(Survey.Event.EVICTION, Survey.Event.DISCARD);
 
     /**
@@ -46,7 +46,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         }
     }
 
-    /** A request to validate mongod's options. {@code flags} and {@code files}, by pod name, replace what each mongod now runs with. */
+    /** A request to validate mongod's options. {@code flags} and {@code files} give, by pod name, the flags and config file text to test. */
     record Question(Map<String, String> pods, Map<String, List<String>> flags, Map<String, String> files) {}
 
     private record Answer(List<Start> members) {}
@@ -182,7 +182,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         List<String> flags = forEntryPoint ? next.getArgs() : null;
         for (Invocation call : Invocation.of(next)) {
             if (!forEntryPoint && call.starts("mongod")) {
-                flags = call.arguments(); // the last invocation wins
+                flags = call.arguments(); // if mongod is called several times, use the last call
             }
         }
         return Optional.ofNullable(flags).filter(words -> words.stream().noneMatch(word -> word.contains("$")));

@@ -40,7 +40,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
         }
         if (writes.usersBlocked()) {
             blocks.add(HazardCode.BLOCKS_WRITES.of(
-                    "setUserWriteBlockMode is on",
+                    "setUserWriteBlockMode is on, so MongoDB rejects clients' writes",
                     "turn it off with db.adminCommand({setUserWriteBlockMode: 1, global: false})"));
         }
         if (countedConcern().filter(count -> count > withData).isPresent()) {
@@ -74,7 +74,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
         String name = set.nameOf(stale.get());
         return Optional.of(HazardCode.DATA_LOSS.of(
                 name + (stale.get().state().serves() ? " lags" : " is not replicating") + ", and at the next start "
-                        + Names.list(lacking.stream().map(set::nameOf).toList()) + " could elect it before "
+                        + Names.list(lacking.stream().map(set::nameOf).toList()) + " could elect it primary before "
                         + ahead.get()
                         + " is back, which would roll back the writes that only " + ahead.get() + " has",
                 "wait until dbops describe shows " + name + " healthy"));

@@ -44,12 +44,12 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
         if (member.isEmpty()) {
             return Obstacle.of("it is not in the replica set's configuration; add it with rs.add()");
         } else if (member.get().arbiter()) {
-            return Obstacle.of("it is an arbiter, and holds no data");
+            return Obstacle.of("it is an arbiter, and holds no data, so there is nothing to rebuild");
         } else if (member.get().voting() && set.voters().size() == 2) {
             return Obstacle.of(ReplicaSet.TWO_VOTES);
         } else if (runs(replica) && Pods.markedHung(replica.pod()) && !responds) {
             return Obstacle.of(
-                    "it is marked as hung, and a hung mongod does not release its files; first replace its pod,"
+                    "it is marked as hung (dbops.dev/hung), and a hung mongod does not release its files; first replace its pod,"
                             + " with dbops restart --member " + replica.name());
         }
         List<String> directories = new ArrayList<>();

@@ -20,7 +20,7 @@ record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     private static final Set<Integer> TRANSIENT_ERRORS =
             Set.of(0, 6, 7, 18, 89, 91, 95, 117, 189, 9001, 10107, 11600, 11602, 13435, 13436);
 
-    /** @param outranks whether the old primary has a higher priority than the candidate, and so must be kept out of elections for a minute */
+    /** The input of stepdown.js. {@code outranks} means that the old primary has a higher priority, so it must stay out of elections for a minute. */
     private record Request(String primary, @Nullable String candidate, List<String> rivals, boolean outranks) {}
 
     void inFavourOf(Pod primary, Pod candidate) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record Bootstrap(ComponentState state, Client client) {
     private static final String ANNOTATION = "dbops.dev/last-group";
 
-    /** MySQL skips a Group Replication bootstrap that reaches it later than this, since our GTID comparison may be stale by then. */
+    /** The SQL that bootstraps Group Replication does nothing if it runs this long after we compared the members' GTIDs, which may have changed. */
     private static final int GOOD_FOR_SECONDS = 30;
 
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(30);
@@ -60,7 +60,8 @@ record Bootstrap(ComponentState state, Client client) {
                     && !group.members().isEmpty()
                     && group.members().stream().noneMatch(Grouped::inGroup);
             return allOutside
-                    ? Pending.of("no member is in a group, and dbops only bootstraps a group that it stopped itself")
+                    ? Pending.of(
+                            "no member is in a group, and dbops only bootstraps a group that it stopped itself; bootstrap Group Replication by hand, on the member with the most transactions")
                     : Optional.empty();
         } else if (StartupScripts.bootstrapsByItself(state, group)) {
             return Pending.of(
@@ -77,7 +78,7 @@ record Bootstrap(ComponentState state, Client client) {
         return Pending.of("the group is being bootstrapped on " + chosen.pod());
     }
 
-    /** Handles servers that were a replication group when dbops stopped them, but no longer are. Waits, and fails after 30s of being Ready. */
+    /** Waits while servers that ran Group Replication before a stop come back without it. Fails once all their pods have been Ready for 30s. */
     Optional<Pending> awaitGroupSettings(String whyUnsupported) {
         if (remembered().isEmpty()) {
             return Optional.empty();
@@ -93,7 +94,7 @@ record Bootstrap(ComponentState state, Client client) {
         return Pending.of(cause);
     }
 
-    /** Saves the chosen bootstrap member in the annotation, only if that is unchanged, so that two attempts cannot choose different members. */
+    /** Records in dbops.dev/last-group which member will bootstrap the group. Fails if that annotation changed, so two attempts cannot disagree. */
     private void recordChoice(LastGroup last, Grouped chosen) {
         Patch.merge(state.api().resource(state.resource()), (now, patch) -> {
             if (!read(now).equals(Optional.of(last))) {
@@ -105,8 +106,8 @@ record Bootstrap(ComponentState state, Client client) {
     }
 
     /**
-     * Returns SQL that bootstraps the group only if the server is still the chosen one, has not restarted, and is in no group. MySQL rejects
-     * the bootstrap flag while it searches for a group, which takes a minute with group_replication_start_on_boot.
+     * Returns SQL that bootstraps Group Replication only if the server is still the chosen one, has not restarted, and is in no group.
+     * With group_replication_start_on_boot, it fails for about a minute after startup, while MySQL searches for an existing group.
      */
     private static String statements(Status chosen) {
         return """
@@ -144,7 +145,7 @@ record Bootstrap(ComponentState state, Client client) {
      * last transaction, so all their GTIDs must be compared, and no other server may bootstrap the group.
      *
      * @param members pod names by server UUID; a member that restarts empty has a new UUID
-     * @param replicas the number of pods. If there are more now, someone else has run the group since.
+     * @param replicas the number of pods at the stop; if there are more now, someone else has changed the group since
      * @param executed the primary's gtid_executed
      * @param founder the UUID of the member that has been told to bootstrap
      */
@@ -178,12 +179,14 @@ record Bootstrap(ComponentState state, Client client) {
                     .map(Map.Entry::getValue)
                     .min(Comparator.naturalOrder());
             if (unresponsive != null) {
-                return Finding.notYet(
-                        unresponsive.pod() + " does not respond (" + unresponsive.why() + "), and may be in a group");
+                return Finding.notYet(unresponsive.pod() + " does not respond (" + unresponsive.why()
+                        + "), and may be in a group, so bootstrapping Group Replication now could create a second one");
             } else if (joined.isPresent()) {
                 return Finding.notYet(joined.get().pod() + " is in a group that has no primary yet");
             } else if (group.expected().size() > replicas) {
-                return Finding.notYet("the group had only " + replicas + " pods when dbops stopped it" + BY_HAND);
+                return Finding.notYet("the group had only " + replicas
+                        + " pods when dbops stopped it, and has more now, so dbops cannot tell which has the latest transactions"
+                        + BY_HAND);
             } else if (absent.isPresent()) {
                 return Finding.notYet(
                         absent.get()

@@ -132,7 +132,7 @@ record Client(String container) {
         shell(state, pod, piped("STOP GROUP_REPLICATION;"), TIME_TO_LEAVE).required();
     }
 
-    /** Starts a script that outlives the dbops worker. The sleep lets the shell reap a script that exits at once, as mysqld (PID 1) would not. */
+    /** Starts a script in the pod's background. The sleep lets the shell reap a script that exits at once; mysqld, as PID 1, would leave a zombie. */
     void runInBackground(ComponentState state, Pod pod, String text) {
         shell(state, pod, "{ " + text + "; } >/dev/null 2>&1 & sleep 1", LIMIT).required();
     }

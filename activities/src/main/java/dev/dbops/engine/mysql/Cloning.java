@@ -74,14 +74,19 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 + donor.status().port();
         Client.Reply fromDonor = client.shell(state, replica.primary(), overTheNetwork, LIMIT);
         if (!fromDonor.result().succeeded()) {
-            return Obstacle.of("root must be able to log in to " + donor.pod() + " over the network, but "
-                    + fromDonor.describeError());
+            return Obstacle.of("root must be able to log in to " + donor.pod()
+                    + " over the network to clone its data, but " + fromDonor.describeError());
         } else if (!hasPlugin(fromDonor)) {
-            return Obstacle.of(donor.pod() + " has not loaded the clone plugin");
+            return Obstacle.of(
+                    donor.pod()
+                            + " has not loaded the clone plugin, which a rebuild uses to copy the data; add plugin_load_add=mysql_clone.so to its option file");
         } else if (replica.reachable()) {
             boolean lacksPlugin = groups.apply(state).member(replica.name()).isPresent()
                     && !hasPlugin(client.run(state, replica.pod(), PLUGIN));
-            return lacksPlugin ? Obstacle.of("it has not loaded the clone plugin") : Optional.empty();
+            return lacksPlugin
+                    ? Obstacle.of(
+                            "it has not loaded the clone plugin, which a rebuild uses to copy the data; add plugin_load_add=mysql_clone.so to its option file")
+                    : Optional.empty();
         }
         String directory = directory(replica, donor);
         PodExec primary = new PodExec(state, replica.primary(), client.container());
@@ -90,7 +95,10 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 .or(() -> replica.debugContainer().obstacle(List.of(directory)));
     }
 
-    /** Blocks the rebuild if a group setting exists only as SET PERSIST, which would be wiped. Checks the primary, as the member is down. */
+    /**
+     * Blocks the rebuild if a Group Replication setting is set only by SET PERSIST, because emptying the data directory would delete it.
+     * The broken member cannot be queried, so the primary's options stand in for its own.
+     */
     static Optional<Obstacle> onlyPersisted(Options primary) {
         return Options.OF_GROUP.stream()
                 .filter(name -> primary.persisted(name).isPresent()

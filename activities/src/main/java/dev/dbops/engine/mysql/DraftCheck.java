@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
  * @param variables the names of the running server's variables
  */
 record DraftCheck(Options drafted, Set<String> variables) {
-    /** Throws a Refusal if mysqld would reject or ignore an edit. mysqld's exit code counts only if the unedited files were valid. */
+    /** Throws a Refusal if mysqld would reject or ignore an edit. Ignores a failed --validate-config if the unedited files fail it too. */
     void require(List<SettingDiff> edits, BooleanSupplier validBefore) {
         List<SettingDiff> set = edits.stream()
                 .filter(edit -> edit.after() != null && MySqlSettings.name(edit).isPresent())
@@ -35,7 +35,7 @@ record DraftCheck(Options drafted, Set<String> variables) {
         set.forEach(this::requireApplies);
     }
 
-    /** Rejects an unknown option, which mysqld would ignore with a loose- prefix. MySQL component options are looked up in the running server. */
+    /** Rejects an option that mysqld does not know, even with a loose- prefix. Names with a dot (MySQL components) are checked on the live server. */
     private void requireOption(SettingDiff edit) {
         String name = MySqlSettings.name(edit).orElseThrow();
         if (drafted.known().isEmpty() || drafted.takes(name) || (name.contains(".") && variables.contains(name))) {

@@ -28,7 +28,7 @@ final class Election {
 
     private Election() {}
 
-    /** Returns the SQL that promotes the candidate. It turns off max_execution_time, because a member whose call is killed leaves the group. */
+    /** Returns the SQL that promotes the candidate. It turns off max_execution_time, because a member leaves the group if this query times out. */
     static String statements(Grouped candidate) {
         return "SET SESSION max_execution_time = 0; SELECT group_replication_set_as_primary("
                 + Client.text(candidate.uuid()) + ", " + OPEN_TRANSACTIONS_SECONDS + ");";

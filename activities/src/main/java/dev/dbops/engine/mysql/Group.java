@@ -164,11 +164,11 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         if (!errant.isEmpty()) {
             MemberState outside = MemberState.unhealthy(
                     Role.UNKNOWN, "is not in the group, and has " + errant.describe() + " that the group lacks");
-            // Give up only on GTIDs with the member's own UUID, and only if no clone is about to replace them.
+            // Treat the member as unable to rejoin only if it has GTIDs with its own UUID, and is not being cloned.
             // GTIDs with the group's UUID may just have been committed after we queried the primary.
             return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.unableToStart();
         } else if (!status.inGroup()) {
-            String error = member.fact("complaint"); // from the error log, so it may contain data
+            String error = member.fact("complaint"); // from the error log, so it may contain user data
             String detail =
                     member.facts().containsKey("complaint") ? "; its last error was " + Redactor.line(error) : "";
             return MemberState.unhealthy(Role.UNKNOWN, "is not in a group (" + status.state() + ")" + detail);

@@ -81,7 +81,7 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
         if (StartupScripts.bootstrapsUnconditionally(StartupScripts.text(state, false))) {
             return List.of(new MemberHazard(first, Survey.Event.NEXT_START, hazard));
         }
-        // A rebuild empties the volume only if the member is not running. Otherwise it clones in place.
+        // The initdb scripts run only on an empty volume, and a rebuild empties it only if the member is not running.
         return group.member(first).isEmpty()
                         && StartupScripts.bootstrapsUnconditionally(StartupScripts.text(state, true))
                 ? List.of(new MemberHazard(first, Survey.Event.DISCARD, hazard))

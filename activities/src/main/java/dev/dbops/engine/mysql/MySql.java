@@ -133,7 +133,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Pod primary = state.requirePod(handover.from());
-        // Check again for DDL of any age: a statement that had only just started at planning time may be a long one.
+        // Wait for any running DDL, however recent: it may turn out to be long, and would block all writes meanwhile.
         Optional<Pending> blocker = groups.of(state).primary().flatMap(current -> Election.blocker(current, 0));
         if (blocker.isPresent()) {
             throw new IllegalStateException(
@@ -172,7 +172,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return new Bootstrap(state, client).remembered().isPresent();
     }
 
-    /** Bootstraps the group if needed, and joins members to it. MySQL rejoins by itself only a running group, and only with start_on_boot. */
+    /** Bootstraps Group Replication if needed, and joins members to it. MySQL never bootstraps by itself, and rejoins only with start_on_boot. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         Group group = groups.of(state);
@@ -203,10 +203,11 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
                 || !groups.of(state).supported()) {
             return Optional.empty();
         } else if (replicas > MOST_MEMBERS) {
-            return Obstacle.of("a group has at most " + MOST_MEMBERS + " members");
+            return Obstacle.of("a group has at most " + MOST_MEMBERS + " members in MySQL Group Replication");
         }
         return groups.of(state).primary().isEmpty()
-                ? Obstacle.of("no member is the primary of a group")
+                ? Obstacle.of(
+                        "no member is the primary of a group, and Group Replication must be running to add or remove members")
                 : Optional.empty();
     }
 

@@ -210,7 +210,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
             return position.values().containsKey(BOOTSTRAP);
         }
 
-        /** Checks the group for data loss. {@code countAtJoining} gives the most transactions that a member can have had when it last joined. */
+        /** Checks the group for data loss. {@code countAtJoining} gives an upper bound on a member's transaction count when it last joined the group. */
         static Comparison compare(Group group, DataPosition recorded, ToLongFunction<Grouped> countAtJoining) {
             Optional<String> split = group.split();
             Grouped primary = group.primary().orElse(null);

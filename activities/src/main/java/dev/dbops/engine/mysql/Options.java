@@ -101,7 +101,7 @@ record Options(
         return new Options(files, flags, variables, valid, output, known);
     }
 
-    /** Adds an option to the map. --skip-x is stored both as skip_x and as x=OFF, because some real names, like skip_name_resolve, start so. */
+    /** Adds an option to the map. --skip-x is stored both as x=OFF and as skip_x, because "skip" may be part of the name, as in skip_name_resolve. */
     private static void add(Map<String, String> options, String word) {
         Matcher option = OPTION.matcher(word);
         if (option.matches()) {

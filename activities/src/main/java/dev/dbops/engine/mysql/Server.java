@@ -35,7 +35,7 @@ sealed interface Server {
         return Parallel.map(state.running(client.container()), query);
     }
 
-    /** Parses the output of status.sql. A server with skip_networking on is taken for the image's temporary server during initialisation. */
+    /** Parses status.sql's output. A new pod with skip_networking on is assumed to be running the image's temporary server for initialisation. */
     static Server read(String pod, Client.Reply reply, boolean pastStartup) {
         Map<String, String> rows = reply.rows();
         if (!rows.containsKey("links")) {

@@ -15,7 +15,7 @@ function oplog(admin, sought) {
   const write = attempt(() => oplogEntry(admin, {...NEWEST, filter: {...recent, op: {$ne: 'n'}, ns: {$not: {$regex: '^config\\.'}}}}, 2)
     ?? oplogEntry(admin, {filter: recent}));
   const found = sought.map(each => optime(oplogEntry(admin, {filter: {ts: {$gte: Timestamp(each.seconds, each.increment)}}})));
-  const first = oplogEntry(admin, {}); // read last, or a just-truncated entry would look missing
+  const first = oplogEntry(admin, {}); // read this after the searches, or an entry truncated meanwhile would look lost
   return {first: optime(first), last: optime(last), lastWrite: optime(write ?? last), found: found.filter(Boolean)};
 }
 
@@ -50,7 +50,7 @@ function holdings(address, request) {
     ...member, part,
     setId: config && (config.settings?.replicaSetId ? config.settings.replicaSetId.toHexString() : ''),
     copies: config && config.members.filter(each => !each.arbiterOnly).length,
-    oplog: part === 'APART' ? attempt(readOplog) : readOplog(), // it cannot be read in initial sync or a rollback
+    oplog: part === 'APART' ? attempt(readOplog) : readOplog(), // the oplog is unreadable during an initial sync or a rollback
     rollbackId: alone ? undefined : attempt(() => run(admin, {replSetGetRBID: 1}))?.rbid,
     ...(alone || (request.starts.length > 0 && part !== 'APART')) && standalone(admin, has.includes('startup_log'), request.starts),
   };

@@ -40,7 +40,7 @@ own_group=''
 } 2>/dev/null
 if [ "$limit" -gt 0 ]; then
   export NODE_OPTIONS=--max-old-space-size=160
-  for try in 1 2 3 4 5 6; do # a readiness probe's mongosh exits soon
+  for try in 1 2 3 4 5 6; do # retry, because a readiness probe's mongosh may be using the memory briefly
     measure
     if [ $((server + need)) -gt "$limit" ]; then
       echo "dbops: its memory limit leaves $(((limit - server) / 1024)) MiB beside the server, and mongosh needs $((need / 1024))" >&2

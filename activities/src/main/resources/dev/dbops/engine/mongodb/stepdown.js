@@ -17,7 +17,7 @@ function stepDown(request) {
   const rivals = request.rivals.map(address => connect(address));
   if (!run(primary, {hello: 1}).isWritablePrimary) return;
   try {
-    if (candidate) run(candidate, {replSetFreeze: 0}); // it may itself have stepped down a moment ago
+    if (candidate) run(candidate, {replSetFreeze: 0}); // unfreeze the candidate, in case it stepped down recently
     rivals.forEach(rival => run(rival, {replSetFreeze: FROZEN_SECONDS}));
     run(primary, {replSetStepDown: FROZEN_SECONDS, secondaryCatchUpPeriodSecs: 5}, 19);
   } catch (failure) {
