@@ -4,7 +4,7 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** The activities that reconcile a ManagementCenter. Each writes only what differs, and fails without writing if its SpecRevision is outdated. */
+/** The activities that reconcile a ManagementCenter. Each writes only what differs, and fails if the spec has changed since {@link #inspect} read it. */
 @ActivityInterface
 public interface CenterActivities {
     /** Validates the ManagementCenter's spec, its Secrets and the ownership of its objects, and does a server-side dry run. Changes nothing. */

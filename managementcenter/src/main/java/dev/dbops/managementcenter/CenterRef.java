@@ -9,7 +9,7 @@ public record CenterRef(String namespace, String name) {
         Names.require("ManagementCenter", name);
     }
 
-    /** Returns the separate task queue for Management Centers, which only workers started with --management-centers poll. */
+    /** Returns the task queue for ManagementCenter workflows. Only workers started with --management-centers poll it. */
     public static String taskQueue(String operationsQueue) {
         return operationsQueue + "-management-centers";
     }

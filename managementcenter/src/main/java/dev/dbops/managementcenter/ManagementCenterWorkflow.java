@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reconciles one ManagementCenter for as long as the resource exists. */
 @WorkflowInterface
 public interface ManagementCenterWorkflow {
-    /** Runs until the ManagementCenter is deleted. {@code waiting} carries the current deadline across Temporal's continue-as-new. */
+    /** Runs until the ManagementCenter is deleted. {@code waiting} carries the deadline of a pending rollout or deletion across continue-as-new. */
     @WorkflowMethod(name = "ManagementCenter")
     void run(CenterRef center, @Nullable Waiting waiting);
 

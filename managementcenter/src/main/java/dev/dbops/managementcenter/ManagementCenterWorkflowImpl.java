@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reconciles a ManagementCenter. Each reconciliation reads all its state from Kubernetes, including the progress of LDAP setup, so
- * the workflow can be terminated or lose its worker at any point. Only the current deadline is then lost.
+ * the workflow can be terminated or lose its worker at any point. Only the deadline of a pending rollout or deletion is lost.
  */
 public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkflow {
     private static final Duration DEADLINE = Duration.ofMinutes(10);

@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The engine of the simulated database. It adds a data check and a rebuild, which only real engines have, to the dbops.dev/profile engine. */
+/** The engine (database adapter) of the simulated database. Extends the generic ProfileEngine with data checks and member rebuilds, so tests can run them. */
 record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebuilder {
-    /** A workload gets this engine if it has both this annotation and the dbops.dev/profile annotation. */
+    /** A workload is handled by SimulatedEngine if it has both this annotation and the dbops.dev/profile annotation. */
     static final String ANNOTATION = "example.com/has-data";
 
     static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {

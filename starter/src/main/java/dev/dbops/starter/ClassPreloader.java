@@ -48,9 +48,10 @@ public final class ClassPreloader {
                 .start();
         String address = "localhost:" + server.getPort();
         try (EarlyClient early = new EarlyClient(options -> options.setTarget(address))) {
-            early.get(); // only builds the client: an RPC would send the user's credentials to the fake server
+            early.get(); // make no RPC: this client has the user's real credentials, but points at the fake server
         } catch (Refusal unreadableSettings) {
-            // Harmless: the class data sharing archive will only lack a few classes.
+            // The user's Temporal settings are invalid. Carry on: the JVM's class data sharing archive will only lack a
+            // few classes.
         }
         Environment environment = new Environment(
                 InputStream.nullInputStream(), out, out, false, System.getenv(), () -> Connection.local(address));

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the Temporal client in the background while the arguments are parsed, since each job takes a third of a short command's run time. */
+/** Builds the Temporal client in the background while the arguments are parsed. Each of the two takes about a third of a short command's run time. */
 final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
     /** The RPC timeout, which is short enough to report an unreachable Temporal within ten seconds. */
     private static final Duration RPC_LIMIT = Duration.ofSeconds(6);

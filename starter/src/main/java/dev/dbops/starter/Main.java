@@ -53,7 +53,8 @@ public final class Main {
             }
         });
         if (!known) {
-            // List the worker's subcommands in the help and shell completion. The launcher script runs them.
+            // Add the worker module's subcommands, such as "worker" and "dev", only for help and shell completion. The
+            // launcher script runs them.
             ServiceLoader.load(CommandLine.IModelTransformer.class)
                     .forEach(more -> more.transform(root.getCommandSpec()));
             root.addSubcommand(new CompletionCommand());

@@ -21,13 +21,13 @@ public final class AdminPassword {
     private final Optional<String> stored;
     private final String salt;
 
-    /** {@code live} is the Secret that dbops created for this ManagementCenter, or empty if it does not exist yet. */
+    /** {@code live} is the existing Secret in which dbops stores the administrator's password, or empty if it has not been created yet. */
     public AdminPassword(Optional<Secret> live) {
         stored = live.flatMap(secret -> Inputs.value(secret, PASSWORD_KEY));
         salt = live.map(secret -> secret.getMetadata().getUid()).orElse("");
     }
 
-    /** Returns the Secret entries for the administrator. admin.args is a file of arguments, which keeps the password off hz-mc's command line. */
+    /** Returns the Secret entries with the administrator's credentials. Management Center's hz-mc tool reads admin.args, so ps never shows the password. */
     Map<String, String> files() {
         String password = stored.orElseGet(() -> generate(RANDOM));
         if (password.chars().anyMatch(Character::isISOControl)) {

@@ -52,7 +52,7 @@ public final class ConfigFiles {
         return secret.build();
     }
 
-    /** Formats an option as one line of a picocli argument file, which hz-mc reads. The value must have no control character. */
+    /** Formats an option as one line of an argument file (@file) for hz-mc, Management Center's configuration tool. The value must have no control character. */
     static String argument(String option, String value) {
         return "\"--" + option + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
     }

@@ -48,7 +48,7 @@ public final class Inputs {
         return List.copyOf(problems);
     }
 
-    /** Returns a hash of all the Secret values in use. Each is salted with its Secret's UID, so that the hash does not reveal a password. */
+    /** Returns a hash of the licence, LDAP and TLS values in the referenced Secrets. It is salted with their UIDs, so it does not reveal a password. */
     public String digest() {
         return Digest.of(digests);
     }
@@ -57,7 +57,7 @@ public final class Inputs {
         return ldapDigest;
     }
 
-    /** Returns the LDAP credentials as an argument file for {@code hz-mc conf}, which keeps them off its command line. */
+    /** Returns the LDAP credentials as an argument file for Management Center's {@code hz-mc conf} tool, so that ps never shows them. */
     String ldapArguments() {
         return ldapArguments;
     }
@@ -109,7 +109,8 @@ public final class Inputs {
     private static String argument(Secret secret, String key) {
         String value = required(secret, key);
         if (value.chars().anyMatch(Character::isISOControl)) {
-            throw new Refusal("has a line break or other control character in '" + key + "' (was it made with echo?)");
+            throw new Refusal("has a line break or other control character in '" + key
+                    + "' (was it made with echo? Use echo -n, which adds no newline)");
         }
         return ConfigFiles.argument("ldap-" + key, value);
     }

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * Compares the LDAP settings in a ManagementCenter's spec with those last saved on its volume, to decide whether to set LDAP up.
  *
- * <p>The StatefulSet's dbops.dev/login annotation records what was saved, so it changes in the same write as the pod template. Its
+ * <p>The StatefulSet's dbops.dev/login annotation records the saved settings, and is written together with the pod template. Its
  * value is {@code saving DIGEST} during a change, and afterwards {@code DIGEST@PVC_UID} with LDAP or {@code none} without.
  */
 public record Login(String wanted, boolean persistent, String claimUid, String recorded) {
@@ -36,7 +36,7 @@ public record Login(String wanted, boolean persistent, String claimUid, String r
         return usesLdap() ? LoginStep.SET_UP_LDAP : LoginStep.REMOVE_LDAP;
     }
 
-    /** Returns whether a rollout may perform this step now. A pending LDAP change cannot be skipped, and a finished one cannot be repeated. */
+    /** Returns whether the StatefulSet may be applied with this LDAP step. A pending LDAP change cannot be skipped, nor a finished one repeated. */
     public boolean allows(LoginStep step) {
         return step == due() || (step == LoginStep.KEEP && recorded.equals(annotationFor(due())));
     }
@@ -53,7 +53,7 @@ public record Login(String wanted, boolean persistent, String claimUid, String r
         return usesLdap() ? wanted + "@" + claimUid : NONE;
     }
 
-    /** Returns the value of DBOPS_LOGIN_STEP for init.sh, or empty if the script should leave the login provider alone. */
+    /** Returns what the pod's init.sh must do about LDAP ("set-up", "check" or "remove"), or empty for nothing. Passed as DBOPS_LOGIN_STEP. */
     Optional<String> scriptStep(LoginStep step) {
         if (!usesLdap()) {
             return step == LoginStep.REMOVE_LDAP ? Optional.of("remove") : Optional.empty();

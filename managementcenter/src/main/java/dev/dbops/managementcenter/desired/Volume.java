@@ -34,7 +34,7 @@ public final class Volume {
                 persistence.makesClaim() ? templateClaimName(owner.ref()) : persistence.existingVolumeClaimName());
     }
 
-    /** Returns whether the PVC was created for this ManagementCenter. An annotation says so: an owner reference would always delete the PVC with it. */
+    /** Returns whether the PVC was created for this ManagementCenter. An annotation marks it, because an owner reference would get the PVC garbage-collected. */
     public static boolean wasMadeFor(PersistentVolumeClaim claim, String resourceUid) {
         return resourceUid.equals(claim.getMetadata().getAnnotations().get(MADE_FOR));
     }

@@ -38,7 +38,7 @@ public final class CenterWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CenterWatcher.class);
     private static final Duration RESTART_STOPPED_WATCHES = Duration.ofSeconds(10);
 
-    /** The informer's resync period. Each resync signals every ManagementCenter's workflow, which restarts any that was terminated. */
+    /** The informer's resync period. Each resync does a signal-with-start for every ManagementCenter, which restarts a workflow that was terminated. */
     private static final Duration RESYNC = Duration.ofMinutes(30);
 
     private static final List<Kind> ALWAYS_WATCHED =
@@ -144,7 +144,7 @@ public final class CenterWatcher implements AutoCloseable {
         });
     }
 
-    /** What one informer watches. An empty namespace means all namespaces, and an empty name means all of Management Center's objects of that kind. */
+    /** What one informer watches. An empty namespace means all namespaces. An empty name means every object of that kind that belongs to a Management Center. */
     private record Watch(Kind kind, String namespace, String name) {
         @Override
         public String toString() {

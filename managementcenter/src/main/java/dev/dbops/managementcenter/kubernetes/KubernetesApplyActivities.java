@@ -53,7 +53,9 @@ record KubernetesApplyActivities(
 
     private SpecRevision check(CenterManifest manifest) {
         if (!namespaces.isEmpty() && !namespaces.contains(manifest.center().namespace())) {
-            throw new Refusal("the worker serves only these namespaces: " + String.join(", ", namespaces));
+            throw new Refusal("cannot apply a ManagementCenter in the namespace "
+                    + manifest.center().namespace() + ": the worker serves only these namespaces: "
+                    + String.join(", ", namespaces));
         }
         if (!Kind.ManagementCenter.isServed(client)) {
             throw new Refusal(

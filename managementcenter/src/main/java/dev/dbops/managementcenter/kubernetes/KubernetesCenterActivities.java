@@ -135,7 +135,8 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
                     .orElse(configured);
             addresses = CenterStatus.addressesOf(objects);
         } catch (KubernetesClientException e) {
-            // Still write the status, which may be reporting this very error, such as a missing RBAC permission.
+            // Write the status even if these reads fail permanently: it may be reporting that same failure, such as a
+            // missing RBAC permission.
             if (!Faults.permanent(e)) {
                 throw e;
             }

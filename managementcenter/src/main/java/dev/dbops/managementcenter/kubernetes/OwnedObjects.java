@@ -26,7 +26,7 @@ final class OwnedObjects {
     /** A label that holds the hash of the object as last applied. Comparing hashes detects a field that dbops no longer sets. */
     private static final String APPLIED = "dbops.dev/applied";
 
-    /** No object has this resourceVersion, so an apply with it can create an object but never overwrite one. */
+    /** A resourceVersion that no real object has. A server-side apply that sends it can create an object, but conflicts with any existing one. */
     private static final String MUST_NOT_EXIST = "1";
 
     private final KubernetesClient client;
@@ -86,8 +86,8 @@ final class OwnedObjects {
             if (e.getCode() != 422 || !wasApplied(kind, body)) {
                 throw e;
             }
-            // This object was accepted before, so the 422 comes from someone's edit: server-side apply merges a
-            // renumbered port as a second port with the same name. A merge patch replaces whole lists instead.
+            // The same object was applied before, so the 422 is due to a manual edit. If a port's number was edited,
+            // server-side apply adds a second port with the same name. A merge patch replaces the whole list.
             written = send(kind, body, patch(PatchType.JSON_MERGE));
         }
         seen.put(kind, Optional.of(written));

@@ -43,7 +43,7 @@ final class Rejections {
 
     private Rejections() {}
 
-    /** Performs the write, and removes quoted values from any error. Keeps the HTTP code, except that a 500 for an unknown field becomes 400. */
+    /** Performs a Kubernetes write, and strips field values, which may be secrets, from any error. An unknown-field error gets HTTP code 400 instead of 500. */
     static <T> T reworded(Kind kind, Supplier<T> write) {
         try {
             return write.get();

@@ -4,7 +4,7 @@ import java.util.Map;
 
 /** The Management Center administrator that dbops creates if there is no LDAP. With no user, the first visitor would become administrator. */
 public final class LocalAdmin {
-    /** The user is not called "admin", because an existing volume may already have that user, whose password must not change. */
+    /** Not "admin": a reused volume may already hold a Management Center user of that name, and dbops must not overwrite that user's password. */
     public static final String USERNAME = "dbops";
 
     public static final String USERNAME_KEY = "admin-username";

@@ -16,7 +16,8 @@ public final class SpecRules {
             "(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
     private static final String LABEL_WORD = "[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?";
 
-    // A Service name must start with a letter, and the pod's revision label (the name plus 11 characters) must fit 63.
+    // A Service name must start with a letter. The pod's controller-revision-hash label adds 11 characters to the name,
+    // and may have at most 63.
     private static final Form RESOURCE_NAME = new Form(
             "[a-z]([-a-z0-9]{0,50}[a-z0-9])?",
             "at most 52 lower-case letters, digits and '-', beginning with a letter");

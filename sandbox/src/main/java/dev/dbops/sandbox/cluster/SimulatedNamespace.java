@@ -136,7 +136,7 @@ public final class SimulatedNamespace {
         hooks.add(hook);
     }
 
-    /** Until {@link #release}, keeps the named pod from becoming Ready or the named PVC from growing. "job" blocks all Jobs, and "registry" all image pulls. */
+    /** Until {@link #release}, keeps the named pod from becoming Ready or the named PVC from growing. The name "job" blocks Jobs; "registry" blocks image pulls. */
     public void hold(String name) {
         synchronized (store) {
             held.add(name);

@@ -34,7 +34,7 @@ record Reads(TestWorkflowService service) {
     private static final Pattern OR_UNSET = Pattern.compile("\\((.*) OR (\\w+) IS NULL\\)");
     private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:>?=|IN) \\(?('.*')\\)?");
 
-    /** Long-polls a workflow history. Temporal's test server ignores page tokens, and returns only events newer than the poll, so some would be lost. */
+    /** Long-polls a workflow history. Replaces the test server's version, which ignores page tokens and so loses the events between two polls. */
     GetWorkflowExecutionHistoryResponse history(GetWorkflowExecutionHistoryRequest request) {
         if (!request.getWaitNewEvent()
                 || request.getHistoryEventFilterType()
@@ -57,7 +57,7 @@ record Reads(TestWorkflowService service) {
                 .build();
     }
 
-    /** Searches workflows, and returns all matches newest first. Supports =, "= OR IS NULL", IN and "StartTime >=" clauses, joined by AND. */
+    /** Searches workflows, newest first. The query may join these with AND: A = 'x', (A = 'x' OR A IS NULL), A IN ('x', 'y') and StartTime >= 'time'. */
     ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
         while (true) {
             try {

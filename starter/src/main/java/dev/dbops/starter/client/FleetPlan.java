@@ -38,7 +38,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         return plans.stream().filter(plan -> !failed(plan)).toList();
     }
 
-    /** Returns the plans to print: the first few, plus any later plan that has a hazard code not yet shown. */
+    /** Returns the plans to print: the first few, plus any later plan that warns of a kind of risk (a hazard code) not yet shown. */
     public List<OperationStatus> shownPlans() {
         List<OperationStatus> shown = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -61,13 +61,13 @@ public record FleetPlan(List<OperationStatus> plans) {
         return plans.stream().filter(FleetPlan::failed).toList();
     }
 
-    /** Returns whether so many dry runs failed, or a canary's did, that the real run would stop early. */
+    /** Returns whether the real run would stop early: more dry runs failed than maxFailures allows, or one failed on a canary (the first clusters). */
     public boolean halts(FleetPolicy pace) {
         return failures().size() > pace.maxFailures()
                 || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
     }
 
-    /** Returns the exit code. FAILED outranks REFUSED, because nothing is known about a cluster whose dry run failed. */
+    /** Returns the exit code for all the dry runs. It is REFUSED only if every failure was a refusal; any other error makes it FAILED. */
     public Exit exit() {
         if (failures().isEmpty()) {
             return Exit.OK;
@@ -109,7 +109,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         return plan.phase() != Phase.SUCCEED;
     }
 
-    /** Plans each cluster in its own workflow, so that no workflow history grows with their number. {@code onProgress} gets the count done. */
+    /** Dry-runs each cluster in a separate workflow, so that no history grows with the fleet's size. {@code onProgress} gets the number finished. */
     public static FleetPlan of(
             Operations operations, FleetRequest request, List<ClusterRef> clusters, IntConsumer onProgress) {
         ThreadFactory daemons = new ThreadFactoryBuilder()

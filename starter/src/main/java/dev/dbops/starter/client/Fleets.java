@@ -160,7 +160,7 @@ public final class Fleets {
                     Fleets.<Request>argument(input, 0, isDrain(run) ? DrainRequest.class : FleetRequest.class)
                             .orElseThrow(
                                     () -> new Refusal(
-                                            "the workflow of this fleet run or drain was started without a request as its input")),
+                                            "cannot show this fleet run or drain: its Temporal workflow was started without a request as its input; start it again with the dbops command")),
                     argument(input, 1, Checkpoint.class).orElse(unlisted));
         }
         return runInput;

@@ -40,7 +40,8 @@ public record Listing(
 
     public Page page(int limit, @Nullable String from) {
         ByteString token = from == null ? ByteString.EMPTY : decode(from);
-        // Temporal rejects the first query if search attributes are not registered, and both if the page token is bad.
+        // Try the query with dbops' search attributes, then without, as they may not be registered in Temporal. A bad
+        // page token fails both.
         for (String query : List.of(query() + byAttributes(), query())) {
             try {
                 return search(query, limit, token);
@@ -72,7 +73,7 @@ public record Listing(
                 + cluster.map(name -> orUnset(SearchAttributes.CLUSTER, name)).orElse("");
     }
 
-    /** Also matches runs that lack the search attribute because they began before it was registered. Their memo is checked afterwards. */
+    /** Builds a query clause that also matches workflows started before the search attribute was registered. Those are filtered by their memo later. */
     private static String orUnset(SearchAttributeKey<String> key, String value) {
         return " AND (" + key.getName() + " = '" + value + "' OR " + key.getName() + " IS NULL)";
     }
@@ -127,6 +128,7 @@ public record Listing(
     }
 
     private static Refusal notAToken() {
-        return new Refusal("--page takes the token that the previous page printed");
+        return new Refusal(
+                "invalid page token; --page takes the token that 'dbops list' printed with the previous page");
     }
 }

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 
 /** Starts operations in Temporal, and reads and follows their status. Reading needs no worker. */
 public record Operations(Temporal temporal) {
-    /** A request expires if no worker picks it up in this time, in case the command line dies before withdrawing it. */
+    /** A request expires if no worker picks it up in this time, so that it cannot run much later if the command line dies before terminating it. */
     private static final Duration PICK_UP_WITHIN = Duration.ofSeconds(20);
 
     private static final Duration APPROVAL_WAIT = Duration.ofSeconds(3);
@@ -161,12 +161,14 @@ public record Operations(Temporal temporal) {
         return status;
     }
 
-    /** Refuses an operation from another task queue: each queue serves its own Kubernetes cluster, where the same name is a different database. */
+    /** Refuses an operation id from another task queue. Each queue serves one Kubernetes cluster, so the operation's database is not in this one. */
     public void requireOnThisQueue(String id) {
         Optional<String> queue = temporal.describe(id)
                 .map(run -> run.getExecutionConfig().getTaskQueue().getName());
         if (queue.isPresent() && !queue.get().equals(temporal.taskQueue())) {
-            throw new Refusal(id + " ran on another task queue; add --task-queue " + queue.get());
+            throw new Refusal(id
+                    + " ran on another task queue, which may serve a different Kubernetes cluster; to act on it there, add --task-queue "
+                    + queue.get());
         }
     }
 }

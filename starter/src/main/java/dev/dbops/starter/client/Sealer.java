@@ -21,7 +21,8 @@ public record Sealer(Temporal temporal) {
             ClusterRef cluster = reconfigure.target().ref();
             return seal(request, () -> cluster, cluster.toString());
         } else if (request instanceof FleetRequest fleet) {
-            // Use one encryption key for all clusters: a schedule may later match a namespace that has no key yet.
+            // Encryption keys are per namespace. Use the first cluster's key for the whole fleet, because a schedule
+            // may later match namespaces with no key.
             String audience = requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY;
             Fleets fleets = new Fleets(temporal);
             return seal(request, () -> fleets.survey(fleet).targets().clusters().get(0), audience);
@@ -29,7 +30,7 @@ public record Sealer(Temporal temporal) {
         return request;
     }
 
-    /** Returns whether {@code request} equals the one that Temporal has {@code stored}. {@code sealed} is the encrypted {@code request}. */
+    /** Returns whether {@code request}, whose encrypted form is {@code sealed}, equals the {@code stored} one in Temporal. A worker compares encrypted values. */
     boolean same(Object request, Object sealed, Object stored) {
         if (request.equals(stored)) {
             return true;

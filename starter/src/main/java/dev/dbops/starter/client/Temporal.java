@@ -42,7 +42,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
     private static final Duration JUST_PASSED = Duration.ofMinutes(1);
 
-    /** The termination reason of a workflow that no worker picked up. Do not reword it: startOnce compares it with stored histories. */
+    /** The termination reason of a workflow that no worker picked up. Do not reword it: startOnce looks for it in old histories to allow reuse of the id. */
     private static final String WITHDRAWN = "withdrawn: no worker took it up";
 
     /** Creates a client that submits requests in the name of the operating system user. */

@@ -61,7 +61,7 @@ public final class NamespaceOption {
         try {
             return new YAMLMapper().readTree(kubeconfig.toFile());
         } catch (IOException unreadable) {
-            throw new Refusal("cannot read the namespace from " + kubeconfig
+            throw new Refusal("cannot read the default namespace from " + kubeconfig
                     + "; fix that kubeconfig, or give the namespace with -n");
         }
     }

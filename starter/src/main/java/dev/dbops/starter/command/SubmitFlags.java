@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that control how a request is submitted. They are not part of the request. */
 public final class SubmitFlags {
-    /** Shorter than Temporal.requireId allows, because each cluster's operation id is the fleet run's id plus a number. */
+    /** The longest id of a fleet run or drain. It is below the usual 200, because each cluster's operation id is this id plus a numeric suffix. */
     private static final int MAX_FLEET_ID = 190;
 
     @Option(names = "--dry-run", order = 22, description = "Prints the plan and changes nothing.")

@@ -51,7 +51,8 @@ public abstract class SubmittingVerb extends Verb {
             OperationStatus status = submit.detach()
                     ? operations().follow(started, each -> {}, OperationStatus::accepted)
                     : followSubmitted(started);
-            // Ask again if the plan changed after confirmation, unless --id was given: the refused run has used it.
+            // If the plan changed after the user confirmed it, the run was refused: ask again. Not with --id, because
+            // an id can be used only once.
             boolean askAgain = ask
                     && id.isEmpty()
                     && status.refused()

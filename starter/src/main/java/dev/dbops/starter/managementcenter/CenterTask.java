@@ -126,7 +126,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         return new Outcome(Exit.FAILED, last, problem + ". Last seen: " + last.line());
     }
 
-    /** Queries the workflow's status, or returns null if that fails, as during a worker restart. A Temporal outage is reported by the next call. */
+    /** Queries the workflow's status, or returns null if the query fails, as it does while a worker restarts. The caller then polls again. */
     private static ManagementCenterWorkflow.@Nullable Shown ask(ManagementCenterWorkflow workflow) {
         try {
             return workflow.status();

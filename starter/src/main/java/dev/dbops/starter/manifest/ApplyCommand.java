@@ -65,7 +65,8 @@ public final class ApplyCommand extends ManifestCommand {
                 List<String> rest = tasks.stream().skip(done + 1L).map(Task::id).toList();
                 printError(task.id() + ": " + outcome.message()
                         + (rest.isEmpty() ? "" : "; not run: " + Names.list(rest)));
-                // Exit code 2 (refused) promises that nothing changed, which is untrue once an earlier task has run.
+                // Exit code 2 (refused) means that nothing changed, so report a failure instead if earlier operations
+                // of this apply have already run.
                 return outcome.exit() == Exit.REFUSED && done > 0 && !dryRun ? Exit.FAILED : outcome.exit();
             }
         }
@@ -73,7 +74,7 @@ public final class ApplyCommand extends ManifestCommand {
         return Exit.OK;
     }
 
-    /** Runs a task. If earlier tasks have run, a refusal is returned instead of thrown, so that their results are still printed. */
+    /** Runs one action of a manifest. If earlier actions have run, returns a refusal instead of throwing it, so that their results are still printed. */
     private Task.Outcome attempt(Task task, boolean afterOthers) {
         try {
             boolean asks = environment().terminal() && !yes;

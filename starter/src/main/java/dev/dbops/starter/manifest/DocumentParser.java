@@ -94,7 +94,8 @@ final class DocumentParser {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(ManifestFile.MAX_BYTES);
         options.setNestingDepthLimit(MAX_DEPTH);
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE); // checkExpansion limits the size of aliases instead
+        options.setMaxAliasesForCollections(
+                Integer.MAX_VALUE); // no limit on the number of YAML aliases: checkExpansion limits their expanded size
         Parser events = new ParserImpl(new StreamReader(text), options);
         try {
             for (Composer composer = composer(events, options); composer.checkNode(); ) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * Runs one operation from a manifest. If an operation with the same id has already run, reports its result instead.
  *
- * @param named whether the id comes from metadata.name. An id from generateName is never reused, so its run is not recorded.
+ * @param named whether the id comes from metadata.name. Only then is the result recorded in Kubernetes, as a generated id never recurs.
  */
 record OperationTask(String id, OperationRequest request, boolean named) implements Task {
     @Override

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** The two API groups in which KubeBlocks has defined OpsRequest. */
 enum OpsApi {
-    /** KubeBlocks 0.7 and 0.9. */
+    /** The OpsRequest API of KubeBlocks 0.7 and 0.9, with the spec fields that only it has. */
     APPS(
             "apps.kubeblocks.io/v1alpha1",
             "clusterRef",
@@ -15,7 +15,7 @@ enum OpsApi {
             "restoreSpec",
             "restoreFrom",
             "scriptSpec"),
-    /** KubeBlocks 1.0. */
+    /** The OpsRequest API of KubeBlocks 1.0. */
     OPERATIONS("operations.kubeblocks.io/v1alpha1");
 
     /** The fields of an OpsRequest's spec that are common to all request types. */

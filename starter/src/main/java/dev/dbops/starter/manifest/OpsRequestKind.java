@@ -65,7 +65,7 @@ public final class OpsRequestKind implements ManifestKind {
         };
     }
 
-    /** Adds the hazard codes in the dbops.dev/accept annotation, which are separated by commas or spaces, to the options. */
+    /** Adds the risks that the user accepts to the options. The dbops.dev/accept annotation lists their hazard codes, separated by commas or spaces. */
     private static Options withAccepted(Field annotation, Options defaults) {
         List<String> codes = new ArrayList<>(defaults.accept());
         Splitter.onPattern("[,\\s]+")

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** The spec of an OpsRequest, with the fields common to all types already parsed. */
 record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Options options) {
-    /** How long to wait if preConditionDeadlineSeconds is 0 or unset. KubeBlocks updates a Cluster's phase only shortly after an operation ends. */
+    /** The default wait for a Cluster phase that allows the operation. Not zero, because KubeBlocks updates that phase a little after an operation ends. */
     private static final Duration AT_ONCE = Duration.ofSeconds(10);
 
     static OpsSpec read(OpsApi api, Field spec, String namespace, Options defaults) {
@@ -19,7 +19,8 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         if (spec.get("cancel").flag()) {
             throw spec.get("cancel").error("dbops does not support cancelling by manifest; use dbops cancel ID");
         }
-        spec.get("enqueueOnForce").flag(); // only validated, because dbops always queues operations
+        spec.get("enqueueOnForce")
+                .flag(); // checks that it is a boolean; the value is unused, because dbops always queues operations
         String cluster = either(spec, "clusterName", "clusterRef").name("cluster");
         return new OpsSpec(api, spec, namespace, cluster, options(spec, defaults));
     }
@@ -67,7 +68,8 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         Field timeout = spec.get("timeoutSeconds");
         Field deadline = either(spec, "preConditionDeadlineSeconds", "ttlSecondsBeforeAbort");
         int deadlineSeconds = deadline.optionalCount().orElse(0);
-        // With spec.force, KubeBlocks ignores the Cluster's phase, but dbops still waits for a suitable phase.
+        // KubeBlocks runs an OpsRequest with spec.force in any Cluster phase. dbops does not: it waits as usual for a
+        // phase that allows the operation.
         Duration defaultWait = spec.get("force").flag()
                 ? defaults.waitForState()
                 : requireNonNullElse(defaults.waitForState(), AT_ONCE);

@@ -25,7 +25,7 @@ enum OpsType {
 
     private final String title;
 
-    @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method has no state
+    @SuppressWarnings("ImmutableEnumChecker") // the function is a reference to a static method, so it is immutable
     private final Function<OpsSpec, List<OperationRequest>> reader;
 
     /** The field of an OpsRequest's spec that holds the details for this type, such as "horizontalScaling". */

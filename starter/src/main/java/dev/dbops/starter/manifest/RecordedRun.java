@@ -19,7 +19,7 @@ import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The result of applying a manifest, as recorded in Kubernetes. Used, and printed by -o json, once Temporal has deleted the workflow. */
+/** The result of an applied manifest, as recorded in Kubernetes. {@code dbops apply} reports it once Temporal's retention has deleted the workflow. */
 record RecordedRun(
         String id,
         OperationType type,

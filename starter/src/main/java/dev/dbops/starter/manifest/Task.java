@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One action that {@code dbops apply} performs for a manifest. Two tasks in one command may share an id only if they are equal. */
+/** One action that {@code dbops apply} performs for a manifest, such as an operation. Two different tasks in one apply must not have the same id. */
 public interface Task {
     String id();
 

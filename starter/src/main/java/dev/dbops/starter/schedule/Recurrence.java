@@ -36,7 +36,7 @@ record Recurrence(String cron, String zone) {
         return hasBothDays(fields) ? List.of(with(fields, WEEKDAY, "*"), with(fields, DAY, "*")) : List.of(cron);
     }
 
-    /** Refuses a day of the month plus a weekday if either has a star: Vixie cron then requires both to match, but a Kubernetes CronJob only one. */
+    /** Refuses a day of the month plus a weekday if either has a star, even with a step. Vixie cron needs both to match, but a Kubernetes CronJob only one. */
     private static void requireClearDays(String cron) {
         List<String> fields = fields(cron);
         if (hasBothDays(fields) && (fields.get(DAY) + fields.get(WEEKDAY)).matches(".*[*?].*")) {

@@ -72,10 +72,12 @@ public final class ScheduleCommand extends Verb {
 
         @Override
         protected final Exit run() {
-            // A --task-queue before the subcommand would be ignored, and so target the wrong Kubernetes cluster.
+            // Refuse options before the subcommand. They would be ignored, and an ignored --task-queue would target the
+            // wrong Kubernetes cluster.
             if (!spec.parent().commandLine().getParseResult().matchedOptions().isEmpty()) {
                 throw new Refusal(
-                        "put the options after 'dbops schedule " + spec.name() + "', not before the subcommand");
+                        "options before the subcommand would be ignored; put the options after 'dbops schedule "
+                                + spec.name() + "'");
             }
             Verb unused = in(parent.environment());
             act();

@@ -67,7 +67,7 @@ public final class DescribeCommand extends Verb {
                 onlyLags(member) ? "lags" : nullToEmpty(member.problem()));
     }
 
-    /** Returns the component's health as text. Says only that a member "lags", because the table has a column for the amount. */
+    /** Returns the component's health as text. Replication lag is shortened to "pg-1 lags", because the table of members shows the amount. */
     private static String health(Description.ComponentView component) {
         String problem = component.problem();
         if (problem == null) {

@@ -118,7 +118,7 @@ public final class ReconfigureCommand extends OperationCommand {
         for (String argument : arguments) {
             int equals = argument.indexOf('=');
             if (equals <= 0) {
-                throw new Refusal("malformed argument; write it as " + form);
+                throw new Refusal("an argument has no '=', or nothing before it; write it as " + form);
             }
             String key = argument.substring(0, equals).strip();
             if (argument.contains("\uFFFD")) {
@@ -135,7 +135,8 @@ public final class ReconfigureCommand extends OperationCommand {
     private static SecretField secretField(String source) {
         String[] parts = source.split("/", -1);
         if (parts.length != 2) {
-            throw new Refusal("malformed argument; write it as --set-from-secret KEY=SECRET/FIELD");
+            throw new Refusal(
+                    "a Secret's name and field must be separated by one '/'; write it as --set-from-secret KEY=SECRET/FIELD");
         }
         return new SecretField(parts[0], parts[1]);
     }

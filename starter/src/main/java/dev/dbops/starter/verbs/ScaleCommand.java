@@ -35,7 +35,7 @@ public final class ScaleCommand extends OperationCommand {
     @Override
     protected OperationRequest request(Target target, Options options) {
         if (Booleans.countTrue(replicas != null, !offline.isEmpty(), !online.isEmpty()) != 1) {
-            throw new Refusal("give one of --replicas, --offline and --online");
+            throw new Refusal("scale needs exactly one kind of change; give one of --replicas, --offline and --online");
         }
         return new ScaleRequest(target, options, replicas, null, offline, online);
     }

@@ -57,7 +57,7 @@ public final class ChangesText {
         return last.component();
     }
 
-    /** Returns the "old -> new" note that a reconfigure's plan has for each setting. Secrets in those notes are already masked. */
+    /** Returns a reconfigure's changed settings, such as "work_mem: 4MB -> 16MB", from its plan's notes. Secret values there are already masked. */
     private static List<String> settings(OperationStatus status) {
         return StatusText.notes(status).stream()
                 .filter(note -> note.contains(ARROW))

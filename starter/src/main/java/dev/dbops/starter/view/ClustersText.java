@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Formats the table of {@code dbops clusters}. ENGINE and VERSION leave out components that are not a recognised database, unless none is one. */
+/** Formats the table of {@code dbops clusters}. ENGINE and VERSION cover only the recognised databases of a cluster, or all components if it has none. */
 public final class ClustersText {
     private ClustersText() {}
 

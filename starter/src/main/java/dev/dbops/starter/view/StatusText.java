@@ -76,7 +76,7 @@ public final class StatusText {
 
     public static String hazard(Hazard hazard) {
         if (hazard.is(HazardCode.OUTAGE) || hazard.is(HazardCode.REVERTED_BY_OWNER)) {
-            return "Note: " + hazard.message(); // these two hazards are only information, so print no remedy
+            return "Note: " + hazard.message(); // these two risks are shown as plain notes, without a code or remedy
         }
         return "Hazard " + hazard.code() + (hazard.accepted() ? " (accepted): " : ": ") + hazard.message() + "; "
                 + hazard.remedy();
@@ -101,7 +101,8 @@ public final class StatusText {
         List<String> lines = new ArrayList<>();
         Set<String> codes = new HashSet<>();
         for (Hazard hazard : status.hazards()) {
-            // Skip the first hazard of each code if the operation's refusal message already describes it.
+            // If a hazard (a risk found in planning) caused the refusal, the refusal message describes the first of its
+            // kind. Do not print that one twice.
             boolean first = codes.add(hazard.code());
             if (!(first && status.refused() && hazard.refuses())) {
                 lines.add(hazard(hazard));
