@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param state the state in words, such as "stopped"
  * @param passing whether the state is transient, and so worth waiting for
- * @param held whether another tool is running an operation on the cluster
+ * @param held whether another tool is running its own operation on the cluster, so that dbops must wait
  */
 public record Availability(String state, List<Need> allows, boolean passing, boolean held) {
     /** The cluster states in which an operation may start. The JSON aliases are the names that dbops 0.1.0 and 0.2.0 stored. */

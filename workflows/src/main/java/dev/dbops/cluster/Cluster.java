@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * @param server the Kubernetes API server that the worker uses
  * @param windows the distinct maintenance windows in the cluster's annotations, unparsed
  * @param hasBackup whether the cluster has a backup method, such as a CronJob
- * @param poolers the names of the cluster's PgBouncer components, and the entries of its pooler annotation
+ * @param poolers the PgBouncers in front of the database: the cluster's own components, and any that an annotation names
  * @param accepted the hazard codes listed in the cluster's dbops.dev/accept annotation
  */
 public record Cluster(
@@ -75,7 +75,7 @@ public record Cluster(
     }
 
     /**
-     * An operation that is never possible on a component because of what runs it, such as its operator.
+     * An operation that dbops always refuses for a component, for example because the component's operator would revert it.
      *
      * @param verb the operation, as the command line names it
      * @param reason why the operation is impossible, and what to do instead

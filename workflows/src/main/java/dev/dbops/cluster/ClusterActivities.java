@@ -16,7 +16,7 @@ public interface ClusterActivities {
     /**
      * Reads the cluster's state, and also runs the slower data-safety checks on each component (see {@link Survey}).
      *
-     * @param restoring whether this is for a rollback or a repair, where a pod that never started up counts as down
+     * @param restoring true during a rollback or a repair: a pod whose database never finished starting then counts as down
      */
     @ActivityMethod(name = "Survey")
     @OutsideTheQueue

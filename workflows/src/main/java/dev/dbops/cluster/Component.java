@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One workload of a cluster, such as a StatefulSet, with its members (pods).
  *
- * @param members the desired members (even those with no pod), then any that are still terminating. They are in ordinal order:
- *     the controller removes members from the end, and stops the first member last.
+ * @param members the desired members (even those with no pod), then any surplus members that are still terminating. They
+ *     are in ordinal order: the controller removes members from the end, and stops the first member last.
  */
 public record Component(
         String name,

@@ -7,7 +7,7 @@ import java.util.Optional;
 public final class Disruption {
     private Disruption() {}
 
-    /** Returns what to wait for before the members can be taken down, or empty if that is safe now. The caller must check for the primary. */
+    /** Returns what to wait for before the members can be taken down, or empty if that is safe now. Does not check whether one is the primary. */
     public static Optional<Pending> whyNotDown(Component component, List<String> leaving) {
         List<Member> going = component.membersWhere(member -> leaving.contains(member.name()));
         List<Member> staying = component.membersWhere(member -> !going.contains(member));
@@ -21,7 +21,7 @@ public final class Disruption {
                         component.membersWhere(each -> staying.contains(each) && each.health() == Health.DOWN));
         return problem.map(Pending::new).or(() -> blockedByOrder(component, leaving));
     }
-    /** Applies {@link #whyNotDown}, and also waits if taking a lagging member down would cost the database its quorum. */
+    /** Returns a reason to wait as {@link #whyNotDown} does, and also if taking a lagging member down would cost the database its quorum. */
     public static Optional<Pending> whyNotDownInQuorum(Component component, List<String> leaving) {
         List<Member> voters = component.membersWhere(Member::replicating);
         List<Member> going = component.membersWhere(member -> member.replicating() && leaving.contains(member.name()));

@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record Hazard(String code, String message, String remedy, boolean accepted, boolean blocking) {
     public Hazard {
-        blocking = blocking || HazardCode.alwaysRefuses(code); // dbops 0.2.0 did not store this field
+        blocking = blocking || HazardCode.alwaysRefuses(code); // absent from hazards stored by dbops 0.2.0
     }
 
     public boolean is(HazardCode kind) {

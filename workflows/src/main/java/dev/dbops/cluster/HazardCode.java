@@ -17,9 +17,9 @@ public enum HazardCode {
     NOT_REPLICATED("not-replicated", Refuses.SOMETIMES),
     /** A safety check could not be run. This blocks the operation if the check concerns data or writes. */
     UNCHECKED("unchecked", Refuses.SOMETIMES),
-    /** Helm, Argo CD or Flux may revert the change. This blocks the operation if a sync during it would restart pods or start a stopped cluster. */
+    /** Helm, Argo CD or Flux may revert the change. Blocks the operation if a sync at the wrong time would restart pods or start a stopped cluster. */
     REVERTED_BY_OWNER("reverted-by-owner", Refuses.SOMETIMES),
-    /** PgBouncer cannot be paused while the primary is unavailable. This blocks the operation if its plan said that clients would be paused. */
+    /** dbops cannot pause PgBouncer, so clients would see errors while the primary is down. Blocks the operation if its plan promised a pause. */
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
     /** A member was killed at the end of its termination grace period, and the next member to restart would be killed too. */
     UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
@@ -27,7 +27,7 @@ public enum HazardCode {
     /** The database prefers a certain member, and will make it primary again after a switchover. */
     PRIMARY_RETURNS("primary-returns", Refuses.NEVER),
     OUTAGE("outage", Refuses.NEVER),
-    /** Pods are deleted instead of evicted, because a PodDisruptionBudget that sets no limit forbids every eviction. */
+    /** dbops deletes pods instead of evicting them, because KubeBlocks created a PodDisruptionBudget that forbids every eviction. */
     BUDGET_BYPASSED("budget-bypassed", Refuses.NEVER);
 
     /** The cluster annotation that lists, separated by commas, the hazard codes to accept for every operation. */

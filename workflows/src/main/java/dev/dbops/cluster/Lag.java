@@ -6,10 +6,10 @@ import java.time.Duration;
 
 /** A replica's replication lag, in the unit that its database uses. */
 public record Lag(long amount, Unit unit) {
-    /** A unit of replication lag. Each defines the largest lag that counts as caught up, and the granularity for comparing replicas' lag. */
+    /** A unit of replication lag. Each defines the largest lag that counts as caught up, and how coarsely lag is rounded to rank replicas. */
     public enum Unit {
         BYTES(Member.CAUGHT_UP_BYTES, 1),
-        /** Entries of a Raft log, where followers are always a few behind. */
+        /** Lag in Raft log entries, as in etcd. Even a healthy follower is usually a few entries behind the leader. */
         ENTRIES(5_000, 5_001),
         /** Transactions that a replica has received but not yet applied. A newly promoted primary accepts no writes until it has applied them. */
         TRANSACTIONS(1_000, 101),

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One pod of a component, with its replication role and health.
  *
  * @param uid the pod's UID, or null if the pod does not exist
- * @param detail why the member is unhealthy, as a phrase that follows its name, such as "has no pod"
+ * @param detail why the member is unhealthy, such as "has no pod"
  * @param cannotStart whether waiting is unlikely to help, as with an image that cannot be pulled
  * @param ineligible the reason that the member must not become primary, or null if it may
  * @param outdated whether the pod was created from an older template

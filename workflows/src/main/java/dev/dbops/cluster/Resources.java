@@ -13,7 +13,7 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
         limits = Collections.unmodifiableMap(new TreeMap<>(limits));
     }
 
-    /** Returns a copy with the new request. An existing limit is set to the same amount, unless it exceeded the old request and covers the new one. */
+    /** Returns a copy with a new CPU or memory request. Any limit is set equal to it, unless the limit was above the old request and is still enough. */
     public Resources requesting(String resource, String amount) {
         Map<String, String> newRequests = new TreeMap<>(requests);
         Map<String, String> newLimits = new TreeMap<>(limits);

@@ -11,7 +11,7 @@ import java.util.List;
  * @param limit how long the activity may wait, in total over all its retries
  * @param memberTimeout the value of --member-timeout, which may differ from {@code limit}
  * @param accepted the hazard codes that the user has accepted
- * @param restoring whether this is part of a rollback or a repair, where a pod that never started up counts as down
+ * @param restoring true during a rollback or a repair: a pod whose database never finished starting then counts as down
  * @param byRole whether the members had known roles when the plan was made
  */
 public record Scope(
@@ -24,7 +24,7 @@ public record Scope(
         boolean poolerHoldRequired,
         boolean byRole) {
     public Scope {
-        memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // dbops 0.1.0 omits it
+        memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // null in 0.1.0 histories
     }
 
     public boolean accepts(HazardCode hazard) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The results of a component's data-safety checks. These checks are slower than reading roles and health, so they run only during
  * planning, before a step that could lose data, and at the end of an operation.
  *
- * @param unsaved for each member that may lose its data with its pod, the reason, as a phrase that follows the member's name
+ * @param unsaved by member, why deleting its pod may lose its data, such as "runs a storage engine that keeps its data in memory only"
  * @param hazards all hazards of the component, from which {@code Hazards} picks those that apply to a given plan
  * @param writesAwait what commits are currently blocked on, if the cause may be transient
  * @param stop the state that {@code dbops stop} saved, or null if the component is not stopped
@@ -23,7 +23,7 @@ public record Survey(
         @Nullable String writesAwait,
         @Nullable StopRecord stop,
         List<MemberHazard> memberHazards) {
-    /** A hazard that applies only if the operation does a certain thing, such as an eviction, to a certain member, even if the primary stays up. */
+    /** A hazard that applies only if the operation does {@code event}, such as an eviction, to this member. A running primary does not remove it. */
     public record MemberHazard(String member, Event event, Hazard hazard) {}
 
     /** Something that an operation can do to one member. */

@@ -71,7 +71,7 @@ public record Versions(
         return series.compareTo(lowest) >= 0 && (highest == null || series.compareTo(highest) <= 0);
     }
 
-    /** Returns false if the running image's tag is a number outside this range, which shows that its tags are not database versions. */
+    /** Returns whether the image's tags look like database versions. They do not if the running image's tag is a version that could not open the data. */
     private boolean areTagsOf(String present) {
         return Series.ofImage(present)
                 .map(this::include)
@@ -79,7 +79,7 @@ public record Versions(
                 .orElse(true);
     }
 
-    /** Returns the new image's major version if it is out of range. A tag such as 17 may be a build number, so it is ignored if the repository changes. */
+    /** Returns the major version in a tag such as 17 if it cannot open the data files. Empty if the repository changes, as 17 may be a build number. */
     public Optional<Integer> excludedMajor(String present, String image) {
         return Series.majorOfImage(image)
                 .filter(major -> !includeMajor(major)

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the controller that would overwrite a change to the spec
  * @param managedBy Helm, Argo CD or Flux, if one of them manages the object
  * @param heldRollout while dbops has suspended the controller's rollout, the template value to roll back to
- * @param restartMark the template annotation that a restart changes, where the controller rolls the pods
+ * @param restartMark the value of the pod template annotation that dbops changes to make the controller replace the pods
  * @param pending the reason that the controller has not yet applied the spec, or null if it has
  * @param revision the update revision of a plain StatefulSet; null for any other workload
  * @param deployer the fields that {@code managedBy} owns, according to managedFields
@@ -81,7 +81,7 @@ public record Workload(
         EXCLUSIVE_VOLUME,
         /** The operator is configured with an image instead of a service version, and has its own rules for valid images and resources. */
         TAKES_IMAGES,
-        /** The operator replaces outdated replicas by itself, in its own order. It can be told to leave the primary to dbops. */
+        /** The operator replaces outdated replica pods in its own order, but can be configured not to restart the primary, so that dbops can switch over. */
         ROLLS_REPLICAS
     }
 
@@ -103,7 +103,7 @@ public record Workload(
     }
 
     /**
-     * The tool that deploys an object, such as Helm, as the object's managedFields show it.
+     * The tool, such as Helm, that deploys a Kubernetes object, and the fields that it owns according to managedFields.
      *
      * @param failsOnConflict whether the tool uses server-side apply without forcing conflicts
      * @param sets the fields that dbops may change and that this tool owns, as paths such as spec.replicas

@@ -70,7 +70,7 @@ final class EvacuatePlanner {
         return Plan.of(new Skip(Label.of("move the primary off " + node, "leave", node), why));
     }
 
-    /** Returns whether the operator will switch over by itself once the replica moves, which happens if both of two members are on the drained node. */
+    /** Returns whether moving the replica will make the operator (CloudNativePG) switch over: there are two members, and both are on the drained node. */
     private static boolean operatorMovesPrimary(Component component, MembersOnNode onNode) {
         return onNode.operatorSwitchesOver(component)
                 && component.members().size() == 2
@@ -79,7 +79,7 @@ final class EvacuatePlanner {
 
     private static String operatorsSwitchover(Component component) {
         return "the operator moves the primary of " + component.name()
-                + " by itself once the replica is on another node, and PgBouncer is not paused for that";
+                + " by itself once the replica is on another node, and PgBouncer is not paused for that switchover";
     }
 
     private static Plan moveAll(Component component, MembersOnNode onNode) {
@@ -148,7 +148,7 @@ final class EvacuatePlanner {
                 && (!onNode.holdsAllOf(component) || movable.stream().anyMatch(member -> !member.leads()));
     }
 
-    /** Plans moving the members off the node. The switchover that {@link RollingOrder} adds is dropped, since it could promote a member on that node. */
+    /** Plans moving the members off the node as a rolling restart, minus its usual switchover, which could promote a member on that same node. */
     private static Plan moves(Component component, MembersOnNode onNode, List<Member> members) {
         if (members.isEmpty()) {
             return Plan.EMPTY;

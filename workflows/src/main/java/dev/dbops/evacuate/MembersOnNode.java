@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** One cluster's database members on a node. dbops does not move the cluster's other pods, such as PgBouncer's. */
 public record MembersOnNode(String node, boolean cordoned, List<Entry> residents) {
     /**
-     * One database member on the node. The two messages are phrases that follow the member's name.
+     * One database member on the node that is being drained.
      *
-     * @param whyUnschedulable the reason that the pod could not be scheduled on another node, or null if it could
+     * @param whyUnschedulable why the pod cannot move, such as "has spec.nodeName set in its template"; null if it can
      * @param caveat a risk in moving the member that dbops cannot check, or null
      * @param operatorSwitchesOver whether the operator moves a primary off a cordoned node once no replica is left there
      */
@@ -53,7 +53,7 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
                 .anyMatch(resident -> resident.component().equals(component.name()) && resident.operatorSwitchesOver());
     }
 
-    /** Returns the reason that the member must stay on the node, as a phrase that follows its name, or empty if it can move. */
+    /** Returns why the member must stay on the node, such as "has spec.nodeName set in its template", or empty if it can move. */
     Optional<Obstacle> whyUnschedulable(Component component, Member member) {
         int size = component.members().size();
         Database database = component.database();
@@ -67,7 +67,8 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
             return Obstacle.of(
                     "can be replaced only by a rollout of " + component.title() + "; use dbops restart to start one");
         } else if (size == 2 && database.topology() == Topology.QUORUM) {
-            return Obstacle.of("is one of two members, and there is no quorum without it");
+            return Obstacle.of(
+                    "is one of two members, and there is no quorum without it; scale to three members first");
         }
         Optional<String> noSwitchover =
                 database.limitation(Limitation.NO_HANDOVER).filter(why -> member.leads());
@@ -81,6 +82,9 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
     Optional<Obstacle> obstacle(Component component, Member member) {
         Optional<Obstacle> obstacle = whyUnschedulable(component, member);
         boolean stranded = obstacle.isEmpty() && member.leads() && holdsAllOf(component);
-        return stranded ? Obstacle.of("is the primary, and no member elsewhere can take over") : obstacle;
+        return stranded
+                ? Obstacle.of(
+                        "is the primary, and no member elsewhere can take over, since all replicas are on the same node")
+                : obstacle;
     }
 }

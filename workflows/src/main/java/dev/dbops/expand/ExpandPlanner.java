@@ -31,8 +31,8 @@ public final class ExpandPlanner {
         List<String> small = new ArrayList<>();
         for (Claim claim : claims) {
             if (Quantities.compare(size, claim.requested()) < 0) {
-                throw new Refusal(
-                        claim.name() + " already asks for " + claim.requested() + ", and volumes cannot shrink");
+                throw new Refusal(claim.name() + " already asks for " + claim.requested()
+                        + ", and volumes cannot shrink; give at least that size");
             }
             if (Quantities.compare(claim.capacity(), size) < 0) {
                 if (claim.obstacle() != null) {
@@ -95,7 +95,8 @@ public final class ExpandPlanner {
         public void undo(StepContext context) {
             for (Claim claim : context.activities(VolumeActivities.class).readClaims(context.scope(component))) {
                 if (claims.contains(claim.name()) && Quantities.compare(claim.requested(), size) == 0) {
-                    context.reportLeftover(claim.name() + " still asks for " + size + ", because a PVC cannot shrink");
+                    context.reportLeftover(claim.name() + " still asks for " + size
+                            + ", because a PVC cannot shrink, so its expansion was not rolled back");
                 }
             }
         }

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Plans {@code dbops expose}: one write to the operator's list of Services, then a check of every requested Service, even if unchanged. */
+/** Plans {@code dbops expose}: edit the list of Services in the operator's custom resource, then check each requested Service, changed or not. */
 final class ExposePlanner {
     private ExposePlanner() {}
 
@@ -91,7 +91,7 @@ final class ExposePlanner {
         return edits;
     }
 
-    /** Changes the operator's list of Services. A rollback restores the entries, but not an address that was released. */
+    /** Edits the list of Services in the operator's custom resource. A rollback recreates a removed Service, but may not get its old IP address back. */
     record WriteServices(String component, String prefix, List<Edit> edits) implements Step {
         @Override
         public Label label() {

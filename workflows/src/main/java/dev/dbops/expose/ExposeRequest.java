@@ -30,7 +30,9 @@ public record ExposeRequest(Target target, Options options, List<Exposure> servi
         Set<String> seen = new HashSet<>();
         Stream.concat(services.stream().map(Exposure::name), remove.stream()).forEach(name -> {
             if (!seen.add(name)) {
-                throw new Refusal("the service " + name + " is named twice");
+                throw new Refusal(
+                        "the service " + name
+                                + " is named twice in the request; list each Service once, either to add or change it, or to remove it");
             }
         });
         if (seen.isEmpty() && !only && options.undoes() == null) {

@@ -67,7 +67,8 @@ public record Exposure(
             Names.require("role", role);
         }
         if (ports.stream().anyMatch(port -> port == null || (ports.size() > 1 && port.name() == null))) {
-            throw new Refusal("where a service has several ports, each needs a name");
+            throw new Refusal(
+                    "the service " + name + " has several ports, so Kubernetes requires a name for each of them");
         }
         if (Stream.of(annotations, podSelector)
                 .flatMap(map -> map.values().stream())

@@ -12,7 +12,7 @@ import java.util.Map;
 @ActivityInterface
 public interface ServiceActivities {
     /**
-     * Computes the entries to write to the operator's list of Services. Refuses if the cluster does not support extra Services,
+     * Computes the Service entries to write to the operator's custom resource. Refuses if the cluster does not support extra Services,
      * or a requested Service cannot be created.
      *
      * @param undone the edits being undone. Defaults that the operator has since added to an edited entry are ignored.
@@ -21,7 +21,7 @@ public interface ServiceActivities {
     @OutsideTheQueue
     Draft draftServices(Scope scope, List<Exposure> wanted, List<Change.Services.Edit> undone);
 
-    /** Applies all edits to the operator's list of Services in one write. Fails if someone else has changed an entry that is being edited. */
+    /** Edits the list of Services in the operator's custom resource, in one write. Fails if someone else has changed an entry that is being edited. */
     @ActivityMethod(name = "WriteServices")
     void writeServices(Scope scope, List<Change.Services.Edit> edits);
 
@@ -30,7 +30,7 @@ public interface ServiceActivities {
     List<String> awaitServices(Scope scope, List<Change.Services.Edit> edits, boolean inUse);
 
     /**
-     * The current and the requested entries of the operator's list of Services, by name, as text that can be compared.
+     * The current and the requested Service entries of the operator's custom resource, by name, as comparable text.
      *
      * @param prefix the text that is put before an entry's name to form the Service's name
      * @param external the names of the requested entries that are reachable from outside Kubernetes

@@ -37,7 +37,7 @@ public final class DataSafety {
                 .or(() -> lossAt(Survey.Event.NEXT_START, component, going));
     }
 
-    /** Returns an unaccepted hazard that forbids evicting the pods, or empty if none. Runs just before each eviction, as the plan may be stale. */
+    /** Returns a risk of evicting the pods that the user has not allowed with --accept, or empty. Runs before each eviction, as the plan may be stale. */
     public static Optional<Hazard> beforeEvicting(Component component, List<String> going, List<String> accepted) {
         return Stream.concat(ofEvicting(component, going).stream(), hazardsAt(Survey.Event.EVICTION, component, going))
                 .filter(hazard -> hazard.acceptedIfIn(accepted).refuses())

@@ -183,11 +183,11 @@ public final class Hazards {
             found.add(HazardCode.BLOCKS_WRITES.of(
                     title + " takes no writes with fewer than " + quorum.members() + " members, because of "
                             + quorum.setting(),
-                    "change that setting first"));
+                    "change that setting first, so that the remaining members can accept writes"));
         }
     }
 
-    /** Returns whether the primary stays up while the members restart. Once the plan has a switchover it does, unless all members restart together. */
+    /** Returns whether a primary stays up while these members restart. After a planned switchover, that is true unless all members restart together. */
     private boolean primaryStays(List<String> going) {
         return switchedOver ? !going.containsAll(component.memberNames()) : DataSafety.primaryStays(component, going);
     }

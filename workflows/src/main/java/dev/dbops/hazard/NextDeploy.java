@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Predicts whether the next deploy by Helm, Argo CD or Flux will keep, revert or conflict with a change that dbops makes. dbops
- * returns each field that it changes to the original field manager, except while it has the workload stopped.
+ * Predicts whether the next deploy by Helm, Argo CD or Flux will keep, revert or conflict with a change that dbops makes. After a
+ * change, dbops gives the field back to its previous owner in managedFields, except while dbops has the workload stopped.
  */
 final class NextDeploy {
     static final String REPLICAS = "spec.replicas";

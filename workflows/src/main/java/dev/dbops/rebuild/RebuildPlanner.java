@@ -29,7 +29,7 @@ import java.util.Optional;
 public final class RebuildPlanner {
     private RebuildPlanner() {}
 
-    /** Refuses an unsafe rebuild. Operations started before dbops 0.3.0 check the quorum even for a member that has left replication. */
+    /** Refuses an unsafe rebuild. The second quorum check is stricter, and is kept so that workflows started before dbops 0.3.0 replay unchanged. */
     static void requireRebuildable(Component component, String member) {
         Optional<Obstacle> obstacle = obstacle(component, member);
         if (obstacle.isEmpty() && !REFUSES_HARM.applies()) {
@@ -62,7 +62,9 @@ public final class RebuildPlanner {
     public static Optional<Obstacle> obstacle(Component component, String name) {
         Member member = component.member(name).orElse(Member.absent(name));
         if (!component.hasRoles()) {
-            return Obstacle.of(component.name() + " has no primary that dbops knows of, and so nothing to copy from");
+            return Obstacle.of(
+                    component.name()
+                            + " has no primary that dbops knows of, and so nothing to copy from; see dbops describe for the members' roles");
         } else if (component.members().size() == 1) {
             return Obstacle.of("it is the only member, so its data is the only copy");
         } else if (member.leads()) {
@@ -109,7 +111,7 @@ public final class RebuildPlanner {
         int size = component.members().size();
         return component.database().topology() == Topology.QUORUM && others <= size / 2
                 ? Obstacle.of("without it only " + others + " of " + size
-                        + " members would be working, so there would be no quorum")
+                        + " members would be working, so there would be no quorum; repair the other members first")
                 : Optional.empty();
     }
 

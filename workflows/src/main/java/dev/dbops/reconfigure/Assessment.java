@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param readsBack whether the database can report the current value of every changed setting
  * @param canReload whether the program can be told to reload its settings
  * @param operated whether an operator, not dbops, reloads or restarts the members
- * @param evidence how success is verified, as a phrase that follows "every member" in a message
+ * @param evidence how each member is verified, such as "reads the new values back from PostgreSQL"
  * @param hazards the harm that the new values themselves would do
  */
 public record Assessment(

@@ -76,7 +76,7 @@ public record FileChange(
         return ImmutableList.copyOf(Iterables.concat(set.keySet(), setFromSecret.keySet(), unset));
     }
 
-    /** Returns a copy with the function (which encrypts or decrypts) applied to each value that may be secret, in key order, and then to the content. */
+    /** Returns a copy in which {@code change} has encrypted or decrypted each setting value that may be secret (in key order), then the file content. */
     public FileChange withFreeText(UnaryOperator<String> change) {
         Map<String, String> values = new LinkedHashMap<>(set);
         new TreeMap<>(set)

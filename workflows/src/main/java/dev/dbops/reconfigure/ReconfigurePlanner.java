@@ -157,7 +157,7 @@ final class ReconfigurePlanner {
         return controllerRolls(component) ? Plan.of(evictAll).note(restart.notes()) : restart;
     }
 
-    /** Plans resuming the operator's rollout, which dbops paused when it stored a setting that needs a restart, so that the primary would stay up. */
+    /** Plans resuming the operator's rollout. dbops paused it when storing the settings, to keep the operator from restarting the primary. */
     static Plan resumeOperator(Component component, Assessment assessment) {
         boolean paused = assessment.changes().stream()
                 .anyMatch(change -> !change.effect().live());

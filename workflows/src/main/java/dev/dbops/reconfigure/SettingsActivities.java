@@ -58,7 +58,7 @@ public interface SettingsActivities {
     @ActivityMethod(name = "ConfirmSettings")
     String confirmSettings(Scope scope);
 
-    /** Returns a reason to keep the new settings after a failure (the previous settings are broken), or null if they should be rolled back. */
+    /** Returns why a failed reconfigure must not be rolled back, such as "no member could run with the previous settings", or null to roll back. */
     @ActivityMethod(name = "ReasonToKeepSettings")
     @Nullable
     String reasonToKeepSettings(Scope scope);

@@ -182,8 +182,9 @@ final class SettingsSteps {
             if (!now.anyMember(Member::outdated)) {
                 context.runSteps(Plan.of(new ReleaseRollout(component)));
             } else if (now.workload().heldRollout() != null) {
-                context.reportLeftover("the rollouts of " + now.title()
-                        + " stay paused; the next dbops operation updates its members, the primary last");
+                context.reportLeftover(
+                        "the rollouts of " + now.title()
+                                + " stay paused, because some pods are outdated and the operator would restart them without a switchover; the next dbops operation updates its members, the primary last");
             }
         }
     }

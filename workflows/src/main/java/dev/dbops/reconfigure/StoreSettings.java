@@ -40,7 +40,7 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
         return Label.of("write " + what, "store-settings", component.name(), places);
     }
 
-    /** Reports that the primary may be affected, unless dbops does the restarts: a database or operator may apply stored settings on any member. */
+    /** Storing settings may affect the primary, as a database or operator may apply them at once. It does not if they wait for restarts by dbops. */
     @Override
     public Impact impact(Cluster cluster) {
         String name = component.name();
@@ -142,8 +142,8 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
         }
 
         /**
-         * Replaces the Deployment's pods that started with the new settings. If a rollout created them, restoring the pod
-         * template's previous restart annotation replaces only those pods, and leaves the others running.
+         * Replaces the Deployment's pods that started with the new settings. dbops starts a rollout by changing a restart annotation
+         * in the pod template, so restoring that annotation replaces only the pods that the rollout created.
          *
          * @param marked whether the restart annotation has changed
          * @param newRollout whether pods were replaced or broken without a rollout, so that only a new rollout reaches them

@@ -89,7 +89,7 @@ final class RolloutPlanner {
         return plan.then(replacements).then(new AwaitHealthy(component.name(), true));
     }
 
-    /** Returns the members that a bad revision left running but never Ready. Returns none if all of several members are unhealthy: they may be slow. */
+    /** Returns the members that a bad revision left running but never Ready. With several members and none healthy, assumes a slow start instead. */
     private static Stream<Member> stuck(Component component, Component forRepair) {
         boolean evident = component.members().size() == 1 || component.anyMember(Member::healthy);
         return component.members().stream()
@@ -101,7 +101,8 @@ final class RolloutPlanner {
     private static Optional<Obstacle> obstacle(Component component) {
         Workload workload = component.workload();
         if (workload.revision() == null) {
-            return Obstacle.of(workload.title() + " replaces its own pods when its template changes");
+            return Obstacle.of(workload.title()
+                    + " replaces its own pods when its template changes, so dbops rollout has nothing to do");
         } else if (workload.owner() != null) {
             return Obstacle.of(
                     workload.title() + " is owned by " + workload.owner() + ", which replaces its pods itself");
@@ -140,8 +141,8 @@ final class RolloutPlanner {
             Component now = context.observe().component(component);
             List<String> outdated = now.namesWhere(Member::outdated);
             if (!outdated.isEmpty()) {
-                context.reportLeftover(
-                        "the current template of " + now.title() + " has not reached " + Names.list(outdated));
+                context.reportLeftover("the current template of " + now.title() + " has not reached "
+                        + Names.list(outdated) + "; run dbops rollout again to replace the outdated pods");
             }
         }
     }

@@ -3,7 +3,7 @@ package dev.dbops.scale;
 import java.util.List;
 
 /**
- * The pod names of a component whose operator can skip ordinals, as KubeBlocks does for offline instances.
+ * The pod names of a component whose ordinals can have gaps: KubeBlocks can remove a pod by name, and then lists it as offline.
  *
  * @param names the pod names in ordinal order, with enough entries for every offline member to be brought back
  */

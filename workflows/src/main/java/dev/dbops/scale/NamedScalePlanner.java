@@ -62,8 +62,9 @@ final class NamedScalePlanner {
             offline.removeIf(member::equals);
             List<String> members = new MemberNames(roster.names(), offline).members(count);
             if (adding && !members.contains(member)) {
-                throw new Refusal(member + " cannot be brought online yet: with " + count
-                        + " replicas, the members would be " + Names.list(members) + "; scale out first");
+                throw new Refusal(
+                        member + " cannot be brought online yet: with " + count + " replicas, the members would be "
+                                + Names.list(members) + ", because lower ordinals are filled first; scale out first");
             }
         }
         return plan.then(verify);
@@ -114,7 +115,9 @@ final class NamedScalePlanner {
             }
             Step back = new SetMember(component, member, !online, to(), excused, outcome);
             if (count != to()) {
-                context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
+                context.reportLeftover(
+                        component + " has " + count + " members, not the " + from
+                                + " that it had before this step. Someone else changed the count, so dbops did not roll it back");
             } else if (online) {
                 context.runSteps(
                         ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));

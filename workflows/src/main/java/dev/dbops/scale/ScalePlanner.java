@@ -161,7 +161,9 @@ public final class ScalePlanner {
             Component now = context.observe().component(component);
             int count = now.replicas();
             if (count != from && count != to) {
-                context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
+                context.reportLeftover(
+                        component + " has " + count + " members, not the " + from
+                                + " that it had before this step. Someone else changed the count, so dbops did not roll it back");
             } else if (to > from) {
                 // Scale back even if the replica count never changed, since the database may already list the new
                 // member.
@@ -192,7 +194,7 @@ public final class ScalePlanner {
                 return true;
             } catch (ActivityFailure failure) {
                 context.reportLeftover(
-                        "the last member of " + component + " has left the database, but its pod remains ("
+                        "the highest-numbered member of " + component + " has left the database, but its pod remains ("
                                 + Failures.message(failure) + "); scale to " + to + " again to finish");
                 return false;
             }

@@ -18,7 +18,7 @@ public interface HandoverActivities {
      * Asks the database to switch over, unless the primary has already moved. PgBouncer is paused during the switchover.
      *
      * @param key an idempotency key, the same for every attempt
-     * @param mayPostpone whether to return, instead of waiting or failing, if the primary cannot be moved right now
+     * @param mayPostpone if true and the primary cannot be moved right now, return so that the workflow can retry later
      */
     @ActivityMethod(name = "HandOver")
     @Nullable

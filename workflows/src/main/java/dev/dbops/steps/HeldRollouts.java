@@ -20,9 +20,9 @@ import dev.dbops.steps.Replacements.RestoreTemplate;
 import java.util.List;
 
 /**
- * Repairs a resize or upgrade whose workflow was terminated. Simply restoring the update strategy would let the controller
- * replace the remaining pods in its own order. So the change is first rolled back, or is finished if it can no longer be rolled
- * back.
+ * Repairs a resize or upgrade whose workflow was terminated while it had the controller's rollout suspended. Simply resuming the
+ * rollout would let the controller replace the remaining pods in its own order. So the change is first rolled back, or is finished
+ * if it can no longer be rolled back.
  */
 public record HeldRollouts(OperationRequest request) {
 
@@ -61,7 +61,7 @@ public record HeldRollouts(OperationRequest request) {
                 .toList();
     }
 
-    /** Returns whether the request is an upgrade that replaces the unfinished one. Repairing the old upgrade first would waste time, and might fail. */
+    /** Returns whether the request is a new upgrade of a component whose last upgrade was left unfinished. The old one then needs no repair. */
     private boolean supersedes(Component component, Cluster cluster) {
         List<String> named = request.target().components();
         return request.type() == OperationType.UPGRADE

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 @ActivityInterface
 public interface MemberActivities {
     /**
-     * Waits until eviction is safe, then evicts the pods that still exist. If {@code outage} is true, waits only until the
-     * members' roles are known. Returns false, without evicting, if one of the pods has become the primary.
+     * Waits until eviction is safe, then evicts the pods that still exist. If an {@code outage} is planned, waits only until the members' roles are known. Returns false, without evicting, if one of the pods has become the primary.
      */
     @ActivityMethod(name = "Evict")
     boolean evict(Scope scope, List<PodId> pods, boolean outage);

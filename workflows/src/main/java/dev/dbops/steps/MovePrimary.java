@@ -54,9 +54,9 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
     }
 
     /**
-     * Plans a switchover to the first member before all members stop. If members start in order, the first member comes up alone
-     * and becomes primary, so it must also be the primary when they stop. A stop is allowed in any state, so if the switchover is
-     * impossible, the plan only gets a note.
+     * Plans a switchover to the first member (ordinal 0) before all members stop. If members start in order, that member comes up
+     * alone and becomes primary, so it must have the latest data. If the switchover is impossible, the stop still goes ahead, and
+     * the plan shows a note.
      */
     public static Plan toFirstMember(Component component) {
         List<Member> members = component.members();
@@ -226,7 +226,8 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         try {
             context.activities(HandoverActivities.class).cleanUpHandover(context.scope(component));
         } catch (ActivityFailure failure) {
-            context.warn("could not clean up after the switchover: " + Failures.message(failure));
+            context.warn("could not clean up after the switchover, so a temporary object such as a Job may remain: "
+                    + Failures.message(failure));
         }
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Replacements {
     private Replacements() {}
 
-    /** Plans the replacement of the members that match {@code due}. If {@code held} is true, the plan then restores the original update strategy. */
+    /** Plans replacing the members that match {@code due}. If dbops suspended the controller's rollout ({@code held}), the plan then resumes it. */
     public static Plan of(Component component, Predicate<Member> due, boolean held) {
         if (!component.isReplaced(Workload.ReplacedBy.BY_DBOPS)) {
             return byController(component);
@@ -41,7 +41,7 @@ public final class Replacements {
         return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? plan.then(new ReleaseRollout(component.name())) : plan;
     }
 
-    /** Plans the step that restores the workload's original update strategy. */
+    /** Plans the step that restores the workload's update strategy, which dbops changed to keep the controller from replacing pods. */
     public static Plan release(Component component) {
         Plan plan = Plan.of(new ReleaseRollout(component.name()));
         String note =
@@ -62,7 +62,7 @@ public final class Replacements {
         return outdated.isEmpty() ? List.of() : List.of(Label.of(text, "unapplied-revision", outdated));
     }
 
-    /** Returns a note saying that the controller chooses the order of pod replacement. A Recreate rollout gets an outage hazard instead. */
+    /** Returns a note for the plan that the controller chooses the order of pod replacement. Empty for Recreate, which is reported as an outage. */
     public static List<Label> controllerOrder(Component component) {
         Workload workload = component.workload();
         String text = workload.title() + " replaces the pods in its own order"

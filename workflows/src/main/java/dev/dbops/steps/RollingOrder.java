@@ -67,7 +67,7 @@ public final class RollingOrder {
         return Plan.of(new RestartMembers(component.name(), component.pods(), true));
     }
 
-    /** Returns a sort key: highest ordinal first, but lowest first for unhealthy members under OrderedReady, where they block later pods. */
+    /** Returns the restart order: highest ordinal first. Under OrderedReady, unhealthy members go lowest first, as each blocks the pods after it. */
     private static int rank(Component component, Member member) {
         int ordinal = component.members().indexOf(member);
         boolean blocksOthers = !member.healthy() && component.has(Workload.Trait.STOPS_IN_ORDER);

@@ -29,7 +29,7 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
             String outage = REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null;
             return Plan.of(new TakeBackup(method, outage));
         });
-        // With --backup-first, the hazards of the other steps have already been checked.
+        // With --backup-first, the main operation's hazard check has already run, so check the backup's here.
         return context.request().options().backupFirst() ? plan.checkedForHazards(cluster, context.accepted()) : plan;
     }
 
@@ -67,7 +67,9 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
                     .awaitBackup(context.cluster(), method, name, context.timeLeft());
         } catch (TemporalFailure failure) {
             if (Failures.isCancellation(failure)) {
-                context.reportLeftover("the backup " + name + " was not stopped, and may still be running");
+                context.reportLeftover(
+                        "the backup " + name
+                                + " was not stopped, and may still be running: dbops never aborts a backup, as that could leave a partial one");
             }
             throw failure;
         }

@@ -170,7 +170,8 @@ public final class StartPlanner {
                 context.runSteps(StopPlanner.stop(now));
             } else if (!started.isEmpty()) {
                 context.reportLeftover(
-                        Names.list(started) + " was not stopped again, since it may be recovering or serving clients");
+                        Names.list(started)
+                                + " was not stopped again after the failed start, since it may be recovering or serving clients; use dbops stop if you want it stopped");
             }
         }
     }

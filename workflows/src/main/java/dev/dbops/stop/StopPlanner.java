@@ -90,7 +90,7 @@ public final class StopPlanner {
     /**
      * Scales the components to zero.
      *
-     * @param recorded the components whose replica count this step saves in an annotation, which a rollback may therefore remove
+     * @param recorded the components whose replica count this step saves in an annotation; a rollback removes only those annotations
      */
     record StopComponents(List<Size> before, List<String> recorded) implements Step {
         @Override

@@ -26,7 +26,8 @@ public final class SwitchoverPlanner {
                     componentOf(from, before.select(request.target().components()));
             String primary = component.primaryOr(from);
             if (!primary.equals(from)) {
-                throw new Refusal(from + " is not the primary of " + component.name() + "; " + primary + " is");
+                throw new Refusal(from + " is not the primary of " + component.name() + "; " + primary
+                        + " is. The request allows a switchover only from " + from);
             }
         }
         return Plan.forEach(components(request, cluster), each -> plan(request, each, before.component(each.name())));

@@ -115,13 +115,13 @@ record ChangeTemplate(
         return oneWayFrom != null && (series == null || series.compareTo(oneWayFrom) > 0);
     }
 
-    /** Returns whether any member may have run the new template. A terminating pod comes back on it, and a controller may create a pod at any time. */
+    /** Returns whether any member may have started with the new pod template. Assumes so if a pod is down, or if a controller replaces the pods. */
     private boolean mayHaveStarted(Component now) {
         return !now.isReplaced(Workload.ReplacedBy.BY_DBOPS)
                 || now.anyMember(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
     }
 
-    /** Keeps a template value that someone else wrote. The rollout stays suspended, or the controller would restart the primary without a switchover. */
+    /** Skips the rollback, as someone else has changed the field. The rollout stays suspended, or the controller would restart the primary unsafely. */
     private void keepOtherWritersValue(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {

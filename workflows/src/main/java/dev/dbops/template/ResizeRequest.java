@@ -47,7 +47,8 @@ public record ResizeRequest(
             resources.requests().forEach((name, request) -> {
                 String limit = resources.limits().getOrDefault(name, request);
                 if (Quantities.compare(request, limit) > 0) {
-                    throw new Refusal("the request for " + name + ", " + request + ", is above its limit, " + limit);
+                    throw new Refusal("the container's " + name + " request, " + request + ", is above its limit, "
+                            + limit + "; lower the request or raise the limit");
                 }
             });
         }

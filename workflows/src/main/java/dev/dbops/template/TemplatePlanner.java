@@ -123,16 +123,18 @@ public final class TemplatePlanner {
                 .anyMatch(member -> condition.overwrittenIn(workload).isPresent()
                         || condition.unmetBy(member).isPresent());
         if (inTheWay) {
-            throw new Refusal(workload.title() + " has partition "
-                    + requireNonNull(workload.pacing()).partition() + ", which keeps "
-                    + Names.list(pinned) + " from getting " + condition.value().describe()
-                    + "; to have dbops replace every member by role, set its update strategy to OnDelete first");
+            throw new Refusal(
+                    workload.title() + " has partition "
+                            + requireNonNull(workload.pacing()).partition() + ", which keeps "
+                            + Names.list(pinned) + " from getting "
+                            + condition.value().describe()
+                            + "; to have dbops replace every member (the primary last), set its update strategy to OnDelete first");
         }
     }
 
     static OperationRequest inverse(FinishedOperation undo) {
         return undo.of(Change.Template.class, change -> {
-            // Drop the list of other containers: the undo request reads that list from the recorded change instead.
+            // Name only the main container. UpgradeRequest.movedWith finds the others that the upgrade changed.
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
                     ? new TemplateValue.Image(image.container(), image.image(), List.of())
                     : each.from());
@@ -176,7 +178,7 @@ public final class TemplatePlanner {
             return REFUSES_HARM.applies() && changesVersion && opens != null ? opens.oneWayFrom() : null;
         }
 
-        /** Adds a check of the image's version to the start of the plan, and marks the step after which the upgrade cannot be rolled back. */
+        /** Adds a first step that checks the database version in the new image, and marks the step after which the upgrade cannot be rolled back. */
         Plan guard(Plan plan) {
             Optional<Step> first = plan.steps().stream()
                     .filter(step -> component.isReplaced(Workload.ReplacedBy.BY_DBOPS)
