@@ -47,9 +47,8 @@ final class Evictions {
                         && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyDisruptionBudget(state))) {
                     return obstacle(verdict, state, pod, "evicting " + member.name());
                 }
-                // Delete the pod instead. Either it is not serving, and a violated PodDisruptionBudget would keep it
-                // from being repaired, or the
-                // PodDisruptionBudget is KubeBlocks' empty one, which forbids every eviction.
+                // Delete the pod instead: it is not serving, so a PodDisruptionBudget must not block its repair,
+                // or the budget is the one that KubeBlocks 0.7 creates with no limit, which forbids every eviction.
                 Patch.deleteIfUnchanged(state.api(), pod);
             } catch (KubernetesClientException failure) {
                 Faults.rethrowUnless(failure, 404, 409);

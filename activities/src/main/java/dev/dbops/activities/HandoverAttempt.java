@@ -106,7 +106,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                     && !live.engine().promoter().handsOverOncePerKey()
                     && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0
                     && !hasMoved(snapshot.component(), handover)) {
-                return Finding.notYet("an earlier request may still take effect");
+                return Finding.notYet("an earlier switchover request may still take effect");
             }
             boolean postpone = mayPostpone
                     && !Heartbeat.isRetry()
@@ -148,7 +148,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         if (hasMoved(after, handover)) {
             return Optional.empty();
         } else if (unsure(after).isPresent()) {
-            throw fault; // the roles may be changing, and the retry waits for them
+            throw fault; // a switchover may be under way; Temporal's retry waits for one clear primary
         }
         return Pending.of(Faults.describe(fault));
     }

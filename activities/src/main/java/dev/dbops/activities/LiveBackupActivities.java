@@ -85,7 +85,7 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
             return null;
         } catch (PermanentFailure failure) {
             if (Heartbeat.spentInAll().compareTo(limit) < 0) {
-                throw failure; // such as a watch that is forbidden
+                throw failure; // not a timeout, but a real error such as a missing RBAC permission
             }
             return running(methods).orElse(null);
         }

@@ -77,7 +77,8 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                 Promoter promoter = component.engine().promoter();
                 promoter.cleanUp(component.read());
                 awaitSteadyRoles(component, limit);
-                promoter.cleanUp(component.read()); // its last activity may have created more meanwhile
+                // Clean up again: the terminated operation may have created a Job or other leftover during the wait.
+                promoter.cleanUp(component.read());
             }
         }
         queue.noteCleanedUp(cluster);
@@ -142,7 +143,9 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                         || Heartbeat.spent().minus(since.get()).compareTo(STEADY_FOR) >= 0;
                 Optional<Pending> problem = seen.problem().map(Pending::new);
                 return Finding.unless(
-                        problem.isPresent() || steady ? problem : Pending.of("the roles may still change"));
+                        problem.isPresent() || steady
+                                ? problem
+                                : Pending.of("the roles may still change, as the previous operation was terminated"));
             });
         } catch (PermanentFailure unsettled) {
             LOG.info(

@@ -68,8 +68,8 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
                 .or(() -> KnownDatabase.ofEngine(live.engine().name()));
         KnownDatabase wanted = KnownDatabase.ofImage(image).orElse(KnownDatabase.OTHER);
         if (present.isPresent() && wanted != KnownDatabase.OTHER && wanted != present.get()) {
-            throw new Refusal(
-                    scope.component() + " runs " + present.get() + ", and " + image + " is an image of " + wanted);
+            throw new Refusal(scope.component() + " runs " + present.get() + ", and " + image + " is an image of "
+                    + wanted + "; give an image of the database that it runs");
         }
     }
 
@@ -105,7 +105,8 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         Optional<Versions.Series> tagged = Versions.Series.ofImage(image).filter(opens::include);
         if (tagged.isEmpty() && !scope.accepts(HazardCode.UNCHECKED)) {
             String message = "the version in " + image + " is unknown (" + why + "), and " + opens.explain();
-            Hazard unchecked = HazardCode.UNCHECKED.blocking(message, "give an image whose tag is its version");
+            Hazard unchecked = HazardCode.UNCHECKED.blocking(
+                    message, "give an image whose tag is its version, so that dbops can check that instead");
             throw new Refusal(unchecked.explain());
         }
         return new ImageReport(null, why);

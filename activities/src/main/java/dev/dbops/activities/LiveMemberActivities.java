@@ -68,7 +68,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             Optional<Pending> unsafe =
                     whyNotEvict(scope, live, snapshot, next, outage).or(() -> runningBackup(scope, next));
             if (unsafe.isPresent()) {
-                if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // the operator may be restarting another
+                // The operator restarts replicas too. Fail early if one of those cannot start.
+                if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
                     List<Member> others = new ArrayList<>(component.members());
                     others.removeAll(going);
                     failures.check(snapshot.state(), others);
@@ -195,7 +196,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             if (!Faults.permanent(fault)) {
                 throw fault;
             }
-            return Optional.empty(); // the workflow got the same error, and was allowed to continue
+            // The workflow's earlier check for backups hit this error too, and was allowed to continue.
+            return Optional.empty();
         }
     }
 
@@ -221,7 +223,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return members.stream().sorted(Comparator.comparing(Member::leads)).toList();
     }
 
-    /** Whether only the primary is left to evict and a replica is Ready again (a PodDisruptionBudget can cause this), so a switchover comes first. */
+    /** Whether a replica is Ready again before the primary, the last to go, was evicted. dbops then switches over to avoid an outage. */
     private static boolean othersAreBack(Component component, List<Member> going) {
         return going.size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS

@@ -76,12 +76,13 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
             }
             try {
                 rebuilder(live).discard(replica(snapshot, pod, key));
-            } catch (IllegalStateException unanswered) { // only a person can declare the member hung
+            } catch (IllegalStateException unanswered) {
+                // Keep waiting for the unresponsive member, since only a user may declare it hung (dbops.dev/hung).
                 Pending doubt = Disruption.uncertainty(snapshot.component()).orElseThrow(() -> unanswered);
                 return Finding.notYet(doubt.reason());
             }
             Patch.merge(snapshot.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
-            return Finding.notYet("dbops has only just begun to discard the data");
+            return Finding.notYet("dbops has begun to discard the data, and has yet to confirm that it is gone");
         });
     }
 

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Edits the list of extra Services in an operator's Cluster resource, then waits for the actual Services to match. */
+/** Implements "dbops expose": edits the Services listed in a KubeBlocks Cluster's spec, then waits for the actual Services to match. */
 public record LiveServiceActivities(Clusters clusters) implements ServiceActivities {
     private static final int LONGEST_NAME = 63;
 
@@ -49,8 +49,8 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
         for (Exposure exposure : wanted) {
             String name = store.prefix() + exposure.name();
             if (name.length() > LONGEST_NAME) {
-                throw new Refusal(
-                        "the Service " + name + " would have more than " + LONGEST_NAME + " characters in its name");
+                throw new Refusal("the Service " + name + " would have more than " + LONGEST_NAME
+                        + " characters in its name; choose a shorter name");
             } else if (!present.containsKey(exposure.name())
                     && service(scope, name).isPresent()) {
                 throw new Refusal("there is a Service " + name + " already, which is not one of the extra Services of "
@@ -89,8 +89,8 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
         for (Change.Services.Edit edit : edits) {
             String name = store.prefix() + edit.name();
             if (!store.holds(entries.get(edit.name()), edit.to())) {
-                throw new PermanentFailure(
-                        "someone else has meanwhile changed the Cluster's entry for the Service " + name);
+                throw new PermanentFailure("someone else has meanwhile changed the Cluster's entry for the Service "
+                        + name + "; check that entry, then try again");
             }
             Optional<ExposedService> service = service(scope, name).map(ExposedService::new);
             Optional<String> unmet;

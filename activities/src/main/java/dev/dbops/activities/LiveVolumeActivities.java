@@ -94,7 +94,8 @@ public record LiveVolumeActivities(Clusters clusters) implements VolumeActivitie
                 .collect(joining());
         Map<String, String> resizing = requireNonNullElse(claim.getStatus().getAllocatedResourceStatuses(), Map.of());
         if (resizing.values().stream().anyMatch(status -> status.endsWith("Infeasible"))) {
-            throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions);
+            throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions
+                    + "; check the size limits of its StorageClass's driver");
         }
         return Pending.of(name + " holds " + Pvcs.capacity(claim) + conditions);
     }

@@ -42,7 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stops, starts, scales and updates components, by patching their workloads or their operator's resource. */
+/** Stops, starts, scales and updates components, by patching their workloads or, under an operator, the custom resource that controls them. */
 public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActivities, NamedMemberActivities {
 
     @Override
@@ -82,7 +82,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         return new StopRecord(run, now, primary, pvcs, loss.isPresent(), positions);
     }
 
-    /** Returns the data positions (such as LSNs) to save at this stop. The previous stop's are kept until verified, or until data loss is accepted. */
+    /** Returns the data positions (such as LSNs) that the next start must verify. Keeps an earlier stop's unverified ones, unless loss is accepted. */
     private static List<DataPosition> positions(LiveComponent live, LiveComponent.Snapshot snapshot, boolean mayLose) {
         List<DataPosition> earlier = StopRecords.positions(snapshot.state());
         DataCheck check = live.engine().dataCheck().orElse(null);
@@ -210,7 +210,8 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         }
         Member primary = component.primary().orElse(null);
         if (primary != null && replicas > 0 && leaving.contains(primary.name())) {
-            throw new PermanentFailure(primary.name() + " has become primary, so it is not removed; scale again");
+            throw new PermanentFailure(primary.name()
+                    + " has become primary, so it is not removed; scale again, and dbops will switch over first");
         }
         boolean dataStays = DataSafety.primaryStays(component, leaving) || scope.accepts(HazardCode.DATA_LOSS);
         Optional<Pending> unsafe = live.engine().whyNotDown(snapshot.state(), component, leaving);

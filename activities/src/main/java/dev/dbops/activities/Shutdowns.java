@@ -54,8 +54,8 @@ final class Shutdowns implements AutoCloseable {
 
     /**
      * Returns a longer grace period for the eviction, or null if the pod's own is enough. With a period of 0, the pod object is deleted at once,
-     * and its replacement can start on the volume while the old server still runs. The template's period counts too, so that a longer one can be
-     * rolled out.
+     * and its replacement can start on the volume while the old server still runs. A longer period in the pod template is used too, so that
+     * raising terminationGracePeriodSeconds already protects the old pods.
      */
     static @Nullable Long grace(ComponentState state, Engine engine, Pod pod) {
         long own = requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
@@ -149,7 +149,7 @@ final class Shutdowns implements AutoCloseable {
             return Optional.of(pods.withName(id.name()).watch(Wait.watchOptions(), watcher));
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return Optional.empty(); // the next check tries again
+            return Optional.empty(); // the caller's next poll opens the watch again
         }
     }
 

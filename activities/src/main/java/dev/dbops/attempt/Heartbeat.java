@@ -127,7 +127,8 @@ public final class Heartbeat {
     private void send() {
         long now = System.nanoTime();
         ActivityInfo info = context.getInfo();
-        if (info.isLocal()) { // a local activity has no heartbeat that would report its timeout
+        // Temporal cannot tell a local activity that it has timed out, so check the elapsed time here.
+        if (info.isLocal()) {
             if (now - started > info.getStartToCloseTimeout().toNanos()) {
                 throw new Faults.AttemptOver("the local activity has exceeded its timeout");
             }

@@ -87,7 +87,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         }
     }
 
-    /** Returns options for a watch served from the API server's cache, without bookmarks. Other watches need an etcd with progress notifications. */
+    /** Returns options that serve a watch from the API server's cache. The default watch can stall if etcd sends no progress notifications. */
     public static ListOptions watchOptions() {
         return new ListOptionsBuilder()
                 .withResourceVersion("0")

@@ -190,7 +190,7 @@ public final class Pods {
         return condition(pod, "Ready").map(PodCondition::getLastTransitionTime).map(Instant::parse);
     }
 
-    /** Returns the reason that the pod is not Ready, as a phrase that follows the pod's name in a message, such as "is terminating". */
+    /** Returns the reason that the pod is not Ready, such as "is terminating". */
     public static String whyNotReady(Pod pod) {
         return terminating(pod)
                 ? "is terminating"

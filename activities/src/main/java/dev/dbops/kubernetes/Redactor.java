@@ -116,7 +116,7 @@ public final class Redactor {
                 : Optional.of(shown.stream().distinct().collect(joining(": ")));
     }
 
-    /** Finds the known error phrases in a line, left to right. At the same position, the longest comes first, then the one that hides least. */
+    /** Finds the known error messages in a line, left to right. If two start together, the longer comes first, then one with no {*} wildcard. */
     private static List<Found> phrasesIn(String line) {
         return ErrorPhrase.ALL.stream()
                 .flatMap(phrase -> phrase.pattern().matcher(line).results().map(match -> new Found(phrase, match)))

@@ -80,7 +80,8 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
             }
             return false;
         } catch (Refusal unreadable) {
-            return new DatabasesOnNode(clusters, node).ownsPod(cluster); // its operation says why it cannot be read
+            // The cluster cannot be read, so go by pod ownership. The drain of that cluster will report the error.
+            return new DatabasesOnNode(clusters, node).ownsPod(cluster);
         }
     }
 

@@ -36,8 +36,8 @@ public record ClusterNames(List<HasMetadata> workloads) {
     }
 
     /**
-     * Reads only the workloads that could belong to the named cluster, for a name that no instance label has. An operation on many clusters
-     * resolves many names at once, and reading the whole namespace for each would exhaust the worker's memory.
+     * Reads only the workloads that could belong to the named cluster. Used when no workload has that name as its instance label.
+     * An operation on many clusters resolves many names at once, and reading the whole namespace for each would exhaust the worker's memory.
      */
     public static ClusterNames around(KubernetesClient api, String namespace, String name) {
         List<HasMetadata> named = named(api, namespace, name);

@@ -110,7 +110,7 @@ final class CronJobBackup implements BackupMethod {
         }
     }
 
-    /** Adds our Job to the CronJob's status.active. Deletes our Job if the CronJob has just started its own and ours is not running yet. */
+    /** Adds dbops' Job to the CronJob's status.active, to hold off scheduled backups. If another backup got in first, deletes the Job unless it runs. */
     private void register(Job job) {
         for (int tried = 1; ; tried++) {
             CronJobSchedule schedule = schedule();
@@ -183,7 +183,8 @@ final class CronJobBackup implements BackupMethod {
                 ? Warnings.refusedPods(api, job).map(why -> "cannot create its pod: " + why)
                 : whyStuck(pods);
         if (stuck.isPresent() && overdue) {
-            delete(job); // otherwise it could start later beside another backup, and it blocks the schedule
+            // Delete the stuck Job: it blocks the CronJob's schedule, and could start later during another backup.
+            delete(job);
             throw new PermanentFailure("the backup Job " + name + " " + stuck.get() + ", and was deleted"
                     + Failures.NEXT + "fix " + title() + ", then try again");
         }

@@ -47,7 +47,7 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
                 .withAffinity(template.getAffinity())
                 .withTopologySpreadConstraints(template.getTopologySpreadConstraints())
                 .withContainers(template.getContainers())
-                .addAllToTolerations(template.getTolerations()) // admission may have added some of the pod's own
+                .addAllToTolerations(template.getTolerations()) // add, to keep tolerations from webhooks
                 .endSpec()
                 .build();
     }

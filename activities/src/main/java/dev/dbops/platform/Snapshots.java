@@ -38,7 +38,7 @@ import java.util.TreeMap;
 final class Snapshots {
     private Snapshots() {}
 
-    /** Marks all members unresponsive if the database stops reporting roles (say, login fails), so that pod readiness is not trusted instead. */
+    /** Marks all members unresponsive if the database stops reporting roles (say, login fails). Otherwise any Ready pod would count as healthy. */
     static DatabaseState requiringRoles(DatabaseState reading) {
         if (reading.topology() != Topology.ROLE_BLIND) {
             return reading;
@@ -176,7 +176,7 @@ final class Snapshots {
         if (!gone.isEmpty()) {
             survey = survey.plusHazards(List.of(HazardCode.DATA_LOSS.of(
                     "the PVCs " + Names.list(gone)
-                            + " have been deleted since the stop, so their members would start empty, and the others could copy them",
+                            + " have been deleted since the stop, so their members would start empty, and the others could copy them and lose their data too",
                     "restore the PVCs first")));
         }
         return survey.plusHazards(engine.restartHooks().startHazards(state, stop));

@@ -83,8 +83,9 @@ public final class RolloutWatcher implements AutoCloseable {
             return;
         }
         Target target = clusters.targetOf(set)
-                .orElseThrow(() -> new Refusal(
-                        "the StatefulSet's cluster name is also used by another resource, which dbops finds instead"));
+                .orElseThrow(
+                        () -> new Refusal(
+                                "the StatefulSet's cluster name is also used by another resource, which dbops finds instead; give the StatefulSet a unique app.kubernetes.io/instance label"));
         Options options = Options.DEFAULT.withReason("revision " + name + " was deployed");
         start.once(id, new RolloutRequest(target, options, name), ANNOTATION);
         Patch.merge(api.resource(set), (now, patch) -> {

@@ -13,7 +13,8 @@ public record Count(HasMetadata resource, String field, int value) {
     /** Whether the replica count still has to be changed. Fails if someone else has set it to a value other than {@code from} or {@code to}. */
     public static boolean isDue(int from, int to, int present, String writer, String title) {
         if (present != from && present != to) {
-            throw new PermanentFailure(writer + " has meanwhile scaled " + title + " to " + present);
+            throw new PermanentFailure(writer + " has meanwhile scaled " + title + " to " + present
+                    + "; dbops does not overwrite that, so try again if you still want the change");
         }
         return present != to;
     }

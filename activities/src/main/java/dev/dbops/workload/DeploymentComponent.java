@@ -92,7 +92,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
     public void releaseRollout() {
         edit((deployment, patch) -> Pods.annotation(deployment, HELD_STRATEGY).ifPresent(held -> {
             patch.annotate(HELD_STRATEGY, null);
-            if (recreates(deployment)) { // else someone has changed it since
+            if (recreates(deployment)) { // keep a strategy that someone else set
                 patch.at("/spec/strategy").setAll(readStrategy(held));
             }
         }));

@@ -28,14 +28,14 @@ public record RolloutHold(String annotation, String strategyKey) {
         return Pods.annotation(object, annotation).isPresent();
     }
 
-    /** Returns the image or resources to roll back to, or null if no rollout is suspended. A value that someone else has set since is kept. */
+    /** Returns the image or resources to roll back to, or null if no rollout is suspended. If someone else has changed them since, returns theirs. */
     public @Nullable TemplateValue fallback(HasMetadata object, Template present) {
         JsonNode saved = saved(object);
         if (saved.isMissingNode()) {
             return null;
         }
         TemplateValue fallback = value(object, saved.get("fallback"));
-        // "applied" is missing if dbops 0.1.0 wrote the annotation, or if the annotation is for a KubeBlocks component.
+        // "applied" is the image or resources that dbops set. It is not saved by dbops 0.1.0, or for KubeBlocks.
         TemplateValue applied = saved.hasNonNull("applied") ? value(object, saved.get("applied")) : null;
         try {
             return applied == null || applied.holdsIn(present) ? fallback : fallback.readFrom(present);

@@ -93,7 +93,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
             if (held(set)) {
                 JsonNode strategy = HOLD.savedStrategy(set);
                 patch.annotate(HOLD.annotation(), null);
-                if (isOnDelete(set)) { // else someone has changed it since
+                if (isOnDelete(set)) { // keep a strategy that someone else set
                     patch.at("/spec").set("updateStrategy", strategy);
                 }
             }
@@ -110,7 +110,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
         return HOLD.isOn(set);
     }
 
-    /** Returns the StatefulSet's partition and minReadySeconds, or null if both are 0. The partition counts pods from the first, not by ordinal. */
+    /** Returns the StatefulSet's partition and minReadySeconds, or null if both are 0. Partition N pins the first N pods, whatever their ordinals. */
     private static Workload.@Nullable Pacing pacing(StatefulSetSpec spec, List<String> expected) {
         int partition = Optional.ofNullable(spec.getUpdateStrategy())
                 .map(strategy -> strategy.getRollingUpdate())

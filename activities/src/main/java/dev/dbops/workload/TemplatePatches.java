@@ -21,7 +21,8 @@ public final class TemplatePatches {
     public static boolean isDue(TemplateValue from, TemplateValue to, Template present, String title) {
         if (!to.holdsIn(present) && !from.holdsIn(present)) {
             throw new PermanentFailure("someone else has meanwhile set " + title + " to "
-                    + from.readFrom(present).describe());
+                    + from.readFrom(present).describe()
+                    + "; dbops does not overwrite that, so try again if you still want the change");
         }
         return !to.holdsIn(present);
     }

@@ -88,7 +88,7 @@ public record LiveDoctorActivities(
         }
         return needed;
     }
-    /** Whether to check the optional RBAC rules for an operator: only if the operator is installed and the worker may read its main resource. */
+    /** Whether doctor should check an operator's RBAC rules: only if it is installed, and the worker may read its Cluster or other first-listed kind. */
     private boolean intended(RbacRules rules, List<String> namespaces) {
         Permission first = rules.permissions().get(0);
         return kubernetes.api().getApiGroup(first.group()) != null

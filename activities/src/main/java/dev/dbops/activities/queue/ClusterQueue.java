@@ -18,7 +18,7 @@ record ClusterQueue(List<Entry> entries, boolean afterTermination) {
     /**
      * One operation in a cluster's queue, identified by its Temporal workflow run.
      *
-     * @param service the id of the run's Temporal namespace, which alone can say whether the run has ended
+     * @param service the id of the run's Temporal namespace; only workers of that namespace can check whether the run has ended
      * @param address the Temporal server's address, for messages
      */
     record Entry(String id, String runId, String service, String address, Instant arrived) {}

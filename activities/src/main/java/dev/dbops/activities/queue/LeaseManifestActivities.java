@@ -29,7 +29,7 @@ public record LeaseManifestActivities(KubernetesClient api) implements ManifestA
         return lease == null ? null : parse(lease);
     }
 
-    /** Stores the manifest's run in its Lease, and returns what is stored. If two writers race, the loser gets a 409 and its retry reads the winner's. */
+    /** Records in a Lease which workflow run applied a manifest, and returns the stored run. If two writers race, the first one's run is kept. */
     @Override
     public ManifestRun recordManifestRun(String namespace, ManifestRun run) {
         Lease lease = lease(namespace, run.id());

@@ -89,7 +89,7 @@ public final class LeaseQueueActivities implements QueueActivities {
                     && runs.hasClosed(queue.entries().get(0))) {
                 queue = queue.abandonedBy(queue.entries().get(0).runId());
             }
-            if (queue.full() && queue.positionOf(own.runId()) < 0) { // waiters that were terminated must not count
+            if (queue.full() && queue.positionOf(own.runId()) < 0) { // drop ended runs, to make room
                 for (ClusterQueue.Entry closed :
                         queue.entries().stream().filter(runs::hasClosed).toList()) {
                     queue = queue.abandonedBy(closed.runId());

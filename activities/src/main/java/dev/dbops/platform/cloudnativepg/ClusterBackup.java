@@ -146,7 +146,7 @@ record ClusterBackup(
         return completed;
     }
 
-    /** Returns the running cold-snapshot Backup that caused the Cluster's fencing, or empty if none did. Only a Backup's fence ends by itself. */
+    /** Returns the cold-snapshot Backup for which CloudNativePG has fenced (stopped) an instance, or empty. Any other fence must be lifted by hand. */
     Optional<String> fencing() {
         List<Document> backups = found.fenced().size() == 1 ? api.list("Backup") : List.of();
         return backups.stream()

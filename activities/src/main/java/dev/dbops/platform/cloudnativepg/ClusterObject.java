@@ -173,9 +173,9 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     }
 
     /**
-     * Returns the pods that CloudNativePG will replace. The Cluster enters "Waiting for user action" only after the replicas are done, so while a
-     * replica is outdated that phase is left over from a reverted change. Some CloudNativePG releases restart a single instance in place, and
-     * annotate its pod before they begin.
+     * Returns the pods that CloudNativePG will replace or restart: those that differ from the spec. If none differs, returns the primary
+     * when the Cluster's phase says that its restart is due or, for a single instance, under way. The phase is not trusted while a replica
+     * is outdated, because it is then left over from a reverted change.
      */
     Set<String> outdated(List<Pod> pods) {
         Set<String> bySpec = Pods.namesWhere(pods, this::outdates);
@@ -234,7 +234,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         if (HOLD.isOn(resource)) {
             String strategy = HOLD.savedStrategy(resource).textValue();
             patch.annotate(HOLD.annotation(), null);
-            if (spec.path(STRATEGY).asText().equals(SUPERVISED)) { // else someone has changed it since
+            if (spec.path(STRATEGY).asText().equals(SUPERVISED)) { // keep a strategy that someone else set
                 patch.at("/spec").put(STRATEGY, strategy);
             }
         }

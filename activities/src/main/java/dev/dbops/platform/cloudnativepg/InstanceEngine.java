@@ -205,7 +205,9 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
             if (cluster.targetPrimary().equals(replica.name())) {
                 return Obstacle.of("CloudNativePG is promoting this instance to primary");
             }
-            return claims(replica).isEmpty() ? Obstacle.of("the instance's PVCs were not found") : Optional.empty();
+            return claims(replica).isEmpty()
+                    ? Obstacle.of("the instance's PVCs were not found, and dbops rebuilds an instance by deleting them")
+                    : Optional.empty();
         }
 
         /** Deletes the replica's PVCs. Kubernetes keeps them in Terminating until the pod is deleted too. */

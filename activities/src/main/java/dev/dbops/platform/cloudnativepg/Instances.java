@@ -180,7 +180,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         cluster.edit(ClusterObject::releaseRollout);
     }
 
-    /** Sets the Cluster's restartedAt annotation. A null mark is ignored, because removing the annotation would cause another restart. */
+    /** Restarts the instances by setting the Cluster's restartedAt annotation to {@code mark}. Null is ignored: removing it would restart them again. */
     @Override
     public void markRestart(@Nullable String mark) {
         cluster.edit((now, patch) -> {

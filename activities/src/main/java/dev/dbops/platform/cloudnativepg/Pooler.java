@@ -189,8 +189,8 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     /**
-     * Warns of operator-managed passwords that a switchover can break. On a new primary, CloudNativePG sets each password again, and a plain-text
-     * password gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
+     * Warns of operator-managed passwords that a switchover can break. On a new primary, CloudNativePG sets each password again, so one that
+     * is plain text in its Secret gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
      */
     static Optional<String> passwordCaveat(ComponentState state, Pod primary) {
         var result = Scripts.run(state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15));

@@ -66,7 +66,8 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
                 };
         if (targets.isEmpty()) {
             throw new PermanentFailure(
-                    "no pod of " + state.component() + " fits the targetPodSelector of its switchover action");
+                    "no pod of " + state.component()
+                            + " fits the targetPodSelector of its switchover action; check that selector in the ComponentDefinition, and the pods' role labels");
         }
         return targets;
     }

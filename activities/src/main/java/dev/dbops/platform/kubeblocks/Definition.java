@@ -65,7 +65,8 @@ record Definition(
 
     static PodSpec podSpec(JsonNode json) {
         if (json.path("containers").isEmpty()) {
-            throw new Refusal("the component's definition has no containers");
+            throw new Refusal(
+                    "the component's definition has no containers, so dbops cannot tell what it runs; check the KubeBlocks add-on");
         }
         return Payloads.json().convertValue(json, PodSpec.class);
     }

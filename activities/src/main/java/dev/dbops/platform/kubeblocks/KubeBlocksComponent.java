@@ -50,7 +50,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         ComponentObjects objects = ComponentObjects.read(object, name);
         HasMetadata cluster = objects.cluster().resource();
         if (object.release().stopping().byAnother(objects.cluster())) {
-            StopRecords.disregard(cluster, name); // left over from an earlier stop by dbops
+            // Another tool stopped the Cluster, so what dbops recorded at its own last stop is out of date.
+            StopRecords.disregard(cluster, name);
         }
         PodSpec pod = objects.template().orElse(definition.pod());
         List<String> volumes = Document.names(objects.spec().path("volumeClaimTemplates"));
@@ -94,7 +95,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         int least = Math.max(1, definition.replicasLimit().path("minReplicas").asInt(1));
         int most = definition.replicasLimit().path("maxReplicas").asInt(Integer.MAX_VALUE);
         if (replicas == 0) {
-            return Obstacle.of("KubeBlocks may delete the volumes of the members that it removes; use dbops stop");
+            return Obstacle.of(
+                    "KubeBlocks may delete the volumes of the members that it removes, so scaling to 0 could lose all data; use dbops stop");
         }
         return replicas < least || replicas > most
                 ? Obstacle.of(definition.title() + " allows from " + least + " to " + most + " replicas")
@@ -163,7 +165,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         draft.patch().annotate(hold().annotation(), null);
         ObjectNode spec = draft.component(name);
         if (!holding.equals(spec.get(STRATEGY))) {
-            return; // someone has changed it since
+            return; // keep a strategy that someone else set
         } else if (strategy.isNull() || strategy.isMissingNode()) {
             spec.remove(STRATEGY);
         } else {
@@ -175,7 +177,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return new RolloutHold(Phases.HOLD_PREFIX + name, STRATEGY);
     }
 
-    /** Sets KubeBlocks' restart annotation. A null mark is ignored, because removing the annotation would restart the pods again. */
+    /** Restarts the pods by setting KubeBlocks' restart annotation to {@code mark}. Null is ignored: removing it would restart them again. */
     @Override
     public void markRestart(@Nullable String mark) {
         if (mark != null) {
@@ -204,7 +206,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return new RenderedSettings(new SettingsObject(object, name), definition, state);
     }
 
-    /** Returns the instanceUpdateStrategy that lets dbops replace the pods itself, or empty if KubeBlocks must, as when dbops cannot switch over. */
+    /** Returns the instanceUpdateStrategy that leaves pod replacement to dbops. Empty if dbops cannot switch over, or all components share a version. */
     private Optional<JsonNode> holdingStrategy() {
         boolean sharedVersion = definition.versions() instanceof Versions.OfCluster;
         return engine.promoter().handoverObstacle().isPresent() || sharedVersion

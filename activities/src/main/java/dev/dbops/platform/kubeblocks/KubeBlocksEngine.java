@@ -76,7 +76,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
         @Override
         public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
-            throw new PermanentFailure(definition + " no longer has a switchover");
+            throw new PermanentFailure(
+                    definition + " no longer has a switchover action, so dbops cannot move the primary");
         }
     }
 
@@ -177,7 +178,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 .orElse(List.of());
     }
 
-    /** Rejoins members to replication, but only if there is a primary: the add-on bootstraps the group, and doing so twice would create two primaries. */
+    /** Rejoins members only if there is a primary. With none, KubeBlocks' MySQL add-on starts Group Replication; a second start would split it. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         RestartHooks hooks = hooks(state);
@@ -219,7 +220,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         hooks(state).beforeStopping(state);
     }
 
-    /** Runs the database's follow-up after pods are replaced. Scaling needs no equivalent, as KubeBlocks runs the add-on's join and leave actions. */
+    /** Makes the database forget the replaced pods, as Sentinel must. After scaling, KubeBlocks runs the add-on's join and leave actions instead. */
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
         return hooks(state).afterReplacing(state);
@@ -252,7 +253,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 engine -> !engine.mayFallBack() || engine.observe(state).topology() != Topology.ROLE_BLIND);
     }
 
-    /** Returns dbops' built-in support for changing this database. Empty for MongoDB and MySQL, where only the add-on's agent may switch over. */
+    /** Returns the built-in engine if dbops may use it to switch over. Empty for MongoDB and MySQL, where only KubeBlocks' add-on may switch over. */
     private Optional<Engine> acting() {
         return database.filter(engine -> !engine.mayFallBack());
     }

@@ -43,7 +43,8 @@ record OfflineInstances(ClusterObject object, String component) implements Named
             if (listed == offline && count == to) {
                 return;
             } else if (listed == offline || count != from) {
-                throw new PermanentFailure("someone else has meanwhile changed the members of " + component);
+                throw new PermanentFailure("someone else has meanwhile changed the members of " + component
+                        + "; check its replicas and offlineInstances, then try again");
             }
             spec.put("replicas", to);
             if (offline) {

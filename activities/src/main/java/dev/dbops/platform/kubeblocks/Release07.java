@@ -86,7 +86,8 @@ record Release07() implements Release {
                     Document machine = object.workload(component).orElse(null);
                     if (machine == null) {
                         return Finding.found(true);
-                    } else if (!machine.observed()) { // KubeBlocks would write the annotations again
+                    } else if (!machine.observed()) {
+                        // Wait until KubeBlocks has seen the rollback, or it would copy the stale annotations back.
                         return Finding.notYet("KubeBlocks has not seen the change to " + machine.name());
                     }
                     Set<String> kept =
@@ -124,7 +125,8 @@ record Release07() implements Release {
                     .map(Pods::name);
         } catch (KubernetesClientException failure) {
             Faults.rethrowUnless(failure, 403);
-            return Optional.empty(); // a Role written for 0.1.0 cannot read it, so it is honoured like any other
+            // The Role from dbops 0.1.0 may not read PodDisruptionBudgets. Assume that the budget is an ordinary one.
+            return Optional.empty();
         }
     }
 

@@ -35,8 +35,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Configuration files that KubeBlocks renders and applies by a reload or a restart. KubeBlocks merges each requested change into the current file,
- * so removing a request undoes nothing: a rollback must first request the old text.
+ * The database configuration files that KubeBlocks generates, and applies by a reload or a restart. KubeBlocks merges each parameter from
+ * configFileParams into the current file, so deleting the parameter there undoes nothing: a rollback must first write back the old text.
  */
 record RenderedSettings(SettingsObject desired, Definition definition, ComponentState state) implements SettingsStore {
     private static final String RESTART_HASH = "config.kubeblocks.io/restart-";
@@ -58,7 +58,8 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     @Override
     public String read(FileRef file) {
         return Optional.ofNullable(desired.configMap(file.configMap()).getData().get(file.name()))
-                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file));
+                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file
+                        + ", so dbops cannot change it; check the component's configuration templates"));
     }
 
     @Override
@@ -173,7 +174,8 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         List<String> waiting =
                 state.pods().stream().filter(restarted.negate()).map(Pods::name).toList();
         if (state.workload().heldRollout() != null && waiting.stream().anyMatch(state.outdated()::contains)) {
-            return Optional.ofNullable(state.workload().pending()).map(Pending::new); // dbops restarts them itself
+            // dbops has suspended KubeBlocks' rollout and restarts these pods itself, so do not wait for them here.
+            return Optional.ofNullable(state.workload().pending()).map(Pending::new);
         }
         for (String name : state.expected()) {
             Optional<Pod> pod = state.pod(name);

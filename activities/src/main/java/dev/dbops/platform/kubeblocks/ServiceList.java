@@ -79,8 +79,8 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
         if (holds(present, edit.to())) {
             return;
         } else if (!holds(present, edit.from())) {
-            throw new PermanentFailure(
-                    "someone else has meanwhile changed the Cluster's entry for the Service " + prefix() + edit.name());
+            throw new PermanentFailure("someone else has meanwhile changed the Cluster's entry for the Service "
+                    + prefix() + edit.name() + "; check that entry, then try again");
         } else if (at >= 0) {
             entries.remove(at);
         }
@@ -110,8 +110,8 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
         @Override
         public String draft(Exposure wanted, @Nullable String present) {
             if (definition.ports().isEmpty()) {
-                throw new Refusal(
-                        definition.title() + " gives " + component + " no service, so KubeBlocks would not create one");
+                throw new Refusal(definition.title() + " gives " + component
+                        + " no service, so KubeBlocks would not create one; create the Service yourself");
             } else if (!wanted.ports().isEmpty()
                     || !wanted.podSelector().isEmpty()
                     || !wanted.ipFamilies().isEmpty()

@@ -36,8 +36,8 @@ record SettingsObject(ClusterObject cluster, String component) {
     Document read() {
         Kind kind = cluster.release().settings();
         return cluster.find(kind, component)
-                .orElseThrow(() -> new Refusal(
-                        component + " has no " + kind.name() + ", so KubeBlocks does not manage its settings"));
+                .orElseThrow(() -> new Refusal(component + " has no " + kind.name()
+                        + ", so KubeBlocks does not manage its settings, and dbops cannot change them"));
     }
 
     Resource<GenericKubernetesResource> resource() {
@@ -156,7 +156,8 @@ record SettingsObject(ClusterObject cluster, String component) {
                 .filter(item -> configMapOf(item).equals(file.configMap()))
                 .map(ObjectNode.class::cast)
                 .findFirst()
-                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file));
+                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file
+                        + ", so dbops cannot change it; check the component's configuration templates"));
     }
 
     private static void put(ObjectNode template, String file, ObjectNode entry) {

@@ -78,7 +78,7 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
                 : componentSpec(part.workload()).component();
     }
 
-    /** Detects which database a workload runs. The same operator cluster's workloads are offered first, so that Redis is paired with its own Sentinels. */
+    /** Detects which database a workload runs. Looks first at workloads of the same custom resource, so that Redis is paired with its own Sentinels. */
     private Engine engine(ComponentSpec component, List<ComponentSpec> found) {
         Stream<ComponentSpec> sameCluster = parts.of(component.resource()).stream()
                 .flatMap(part -> parts.of(part.cluster()).stream())
@@ -180,8 +180,8 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
     }
 
     /**
-     * One workload of an operator, or a set of StatefulSets with one member each. dbops evicts even a Deployment's pods, because the operator would
-     * remove a restart annotation. Only operations begun by dbops 0.1.0, and their repairs, patch the workload.
+     * A component that an operator created: one workload, or several StatefulSets with one member each. dbops restarts even a Deployment by
+     * eviction, because the operator would remove a restart annotation. Only operations begun by dbops 0.1.0, and their repairs, patch the workload.
      */
     record OperatedComponent(String name, Resource owner, List<ManagedComponent> pieces) implements ManagedComponent {
         @Override

@@ -71,8 +71,8 @@ interface Operator {
     /**
      * One workload that an operator has created.
      *
-     * @param cluster the resource that gives the workload's cluster its name
-     * @param owner the resource whose spec controls the workload
+     * @param cluster the operator's custom resource after which dbops names the cluster
+     * @param owner the custom resource whose spec controls the workload; it differs from cluster for, say, a RedisSentinel
      */
     record Part(HasMetadata workload, Resource cluster, Resource owner, Type type, Fields fields) {
         enum Type {

@@ -39,7 +39,8 @@ public record OperatorsPlatform(
         Optional<ManagedCluster> found;
         try {
             found = plain.find(cluster);
-        } catch (Refusal ungrouped) { // operators copy labels such as "release" from their resources
+        } catch (Refusal ungrouped) {
+            // The "release" label is ambiguous. An operator may have copied it, so look for an operator's cluster.
             return Optional.of(operated(cluster).orElseThrow(() -> ungrouped));
         }
         return found.filter(each -> each.resources().stream().noneMatch(Parts::isPart))

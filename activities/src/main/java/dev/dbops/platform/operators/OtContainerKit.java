@@ -11,8 +11,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * OT-container-kit's redis-operator: a RedisReplication is the StatefulSet NAME, with its own Sentinels in NAME-s or those of
- * a RedisSentinel in OTHER-sentinel. A RedisCluster is NAME-leader and NAME-follower.
+ * OT-container-kit's redis-operator. A RedisReplication NAME creates the StatefulSet NAME, and NAME-s if it has built-in Sentinels.
+ * A RedisSentinel NAME creates NAME-sentinel. A RedisCluster NAME creates NAME-leader and NAME-follower.
  */
 record OtContainerKit() implements Operator {
     private static final String SETUP = "redis_setup_type";
@@ -84,7 +84,7 @@ record OtContainerKit() implements Operator {
         return new Part(workload, cluster, owner, Part.Type.HELPER, SENTINELS);
     }
 
-    /** Guesses which RedisReplication the Sentinels monitor, as dbops does not read the RedisSentinel. The Sentinels are asked before any change. */
+    /** Guesses which RedisReplication the Sentinels monitor, from annotations and names. dbops confirms that with the Sentinels before any change. */
     private static Optional<String> watched(HasMetadata sentinels, Resource owner, List<HasMetadata> namespace) {
         Set<String> replications = Pods.namesWhere(namespace, each -> Pods.hasLabel(each, SETUP, "replication"));
         String fallback = replications.size() == 1 ? replications.iterator().next() : owner.name();
