@@ -149,7 +149,7 @@ final class IniFormat extends LineFormat {
         String edited = old.isEmpty() ? add(text, key, values.get(0)) : remove(text, surplus);
         List<Entry> kept = entriesFor(edited, key);
         if (kept.isEmpty()) {
-            return edited; // the option was not added, so ConfigFile will refuse the edit
+            return edited; // adding the option failed; ConfigFile detects that and refuses the edit
         }
         Entry last = kept.get(kept.size() - 1);
         String start = edited.substring(last.start(), last.valueStart());

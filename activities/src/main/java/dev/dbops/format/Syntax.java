@@ -19,7 +19,7 @@ public enum Syntax {
 
     private final Pattern names;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Formats hold no state.
+    @SuppressWarnings("ImmutableEnumChecker") // Format implementations are immutable.
     final Format format;
 
     Syntax(String names, Format format) {

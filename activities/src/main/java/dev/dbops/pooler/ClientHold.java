@@ -55,7 +55,7 @@ public final class ClientHold {
     private final @Nullable PlannedPause promise;
     private final PausedPods paused;
 
-    /** For each PgBouncer pod, how long clients had been paused when the Service that it connects to first selected the new primary. */
+    /** For each PgBouncer pod, the time into the pause at which its target Service first selected the new primary. Used to wait for kube-proxy. */
     private final Map<String, Duration> selectedAt = new ConcurrentHashMap<>();
 
     private Poolers poolers;
@@ -101,7 +101,7 @@ public final class ClientHold {
                 find(live.snapshot());
             }
         } catch (RuntimeException failure) {
-            // Make the error permanent, or the caller would ignore it and continue without pausing PgBouncer.
+            // Rethrow as permanent: callers ignore transient errors, and would go on with PgBouncer not paused.
             throw Faults.isTransient(failure)
                     ? new PermanentFailure("PgBouncer could not be paused: " + Faults.describe(failure))
                     : failure;
@@ -163,7 +163,9 @@ public final class ClientHold {
 
     /** Resumes all PgBouncer pods now, without waiting for a primary. */
     public PauseResult abandon() {
-        if (began == 0 && Heartbeat.isRetry() && wanted()) { // an earlier attempt may have paused PgBouncer
+        if (began == 0
+                && Heartbeat.isRetry()
+                && wanted()) { // a previous attempt of this activity may have paused PgBouncer
             podsOf(poolers).forEach(paused::add);
         }
         releaseAll();
@@ -171,7 +173,7 @@ public final class ClientHold {
     }
 
     /**
-     * Resumes PgBouncer after a failure, and returns the exception to throw. After a cancellation or timeout it stays paused, since the switchover
+     * Resumes PgBouncer after a failure, and returns the exception to throw. After a cancellation or timeout, leaves PgBouncer paused, since the switchover
      * may still be running.
      */
     public RuntimeException abandonAfter(RuntimeException failure) {
@@ -250,7 +252,7 @@ public final class ClientHold {
         Optional<Primary> primary = Primary.in(snapshot, services)
                 .filter(any -> snapshot.component().primary().filter(wanted).isPresent());
         if (primary.isEmpty()) {
-            return Pending.of("clients are paused until there is a primary");
+            return Pending.of("PgBouncer's clients are paused until there is a primary");
         }
         List<PoolerPod> waiting = survey.pausable().stream()
                 .filter(pooler -> paused.has(pooler.pod()))

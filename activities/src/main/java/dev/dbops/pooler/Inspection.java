@@ -42,7 +42,7 @@ record Inspection(
         String defaultMode = output.value("mode").orElse("");
         List<Database> databases = new ArrayList<>();
         for (List<String> row : output.rows("database", 4)) {
-            if (!row.get(0).isEmpty()) { // PAUSE with an empty name would pause every database
+            if (!row.get(0).isEmpty()) { // skip a nameless database: PAUSE with no name would pause them all
                 List<Route> routes = Stream.of(row.get(1).split(",", -1))
                         .filter(host ->
                                 host.matches("[\\w:][\\w.:-]*") && row.get(2).matches("\\d{1,5}"))

@@ -63,10 +63,11 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
     }
 
     private static Hazard notPaused(String why) {
-        return HazardCode.CLIENTS_NOT_HELD.of(why, "fix that, or choose a time when clients can retry failed queries");
+        return HazardCode.CLIENTS_NOT_HELD.of(
+                why, "fix what prevents pausing PgBouncer, or choose a time when clients can retry failed queries");
     }
 
-    /** Returns the plan's note about pausing PgBouncer. The note's key omits pod names, so that replacing a pod does not invalidate an approval. */
+    /** Returns the plan's note about pausing PgBouncer. Approvals compare the note's key, so the key omits pod names, which change when a pod is replaced. */
     private static List<Label> describe(String component, PoolerSurvey found) {
         List<PoolerPod> pods = found.pausable();
         if (pods.isEmpty()) {

@@ -24,7 +24,7 @@ record PauseProblem(Kind kind, String pod, String text) {
         OPEN_SESSION
     }
 
-    /** Returns whether the plan did not warn of this problem: the plan said that this pod would be paused, or listed no problem of this kind. */
+    /** Returns whether this problem is a surprise, given the plan shown to the user: it promised to pause this pod, or warned of no problem of this kind. */
     boolean breaks(@Nullable PlannedPause promise) {
         return promise != null
                 && (promise.pods().contains(pod) || !promise.excused().contains(kind.name()));

@@ -39,7 +39,7 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
         return ours().size() < inspection.databases().size();
     }
 
-    /** Returns the PgBouncer databases that point at our primary, or an empty list if all do. Omits "*", which PAUSE does not accept as a name. */
+    /** Returns the database names to pass to PgBouncer's PAUSE: those that point at this primary, except "*". Empty (pause everything) if all point at it. */
     List<String> named() {
         return ours().stream()
                 .map(Inspection.Database::name)
@@ -96,10 +96,10 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
                 + " stayed open";
     }
 
-    /** Returns whether PgBouncer's next connections would reach the new primary, as the test connections did. Its DNS cache may delay that. */
+    /** Returns whether PgBouncer would connect to the new primary if resumed now: all test connections reached it, and PgBouncer's DNS cache is not stale. */
     boolean followsProbes(List<Primary.Reached> reached, Services services, Duration pausedFor) {
 
-        // A headless Service gets a new IP when the primary moves, but PgBouncer may have cached the old IP.
+        // A headless Service resolves to a new IP after a switchover, but PgBouncer may have cached the old one.
         boolean sameAddresses = reached.stream()
                 .map(Primary.Reached::trace)
                 .allMatch(trace ->

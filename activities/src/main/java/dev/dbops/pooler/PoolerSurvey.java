@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
     static final PoolerSurvey NONE = new PoolerSurvey(List.of(), List.of());
 
-    /** How many test connections to try per host. One can reach the primary undetected, and that PgBouncer pod would then not be paused. */
+    /** How many times to test whether a PgBouncer pod connects to the primary. A single test can give a false negative, which would leave the pod unpaused. */
     private static final int PROBES = 3;
 
     /** Inspects each PgBouncer pod, and tests whether it connects to the primary. An unresponsive pod is listed as a problem, not thrown. */

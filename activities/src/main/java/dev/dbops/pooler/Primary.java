@@ -48,7 +48,8 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         List<PgBouncer.Trace> unseen = new ArrayList<>();
         for (PgBouncer.Trace trace : traces) {
             List<String> serving = serving(trace.route());
-            boolean anyMember = serving.size() > 1 && serving.contains(name()); // the Service picks a pod at random
+            boolean anyMember = serving.size() > 1
+                    && serving.contains(name()); // a Service with several pods may send the test elsewhere
             if (sockets.contains(trace.from()) || anyMember) {
                 reached.add(new Reached(trace, sockets.contains(trace.from())));
             } else if (services.includes(trace.route())) { // never try a login on a server outside this namespace
@@ -82,7 +83,7 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         return traces.isEmpty() ? "" : run("grep -hosF" + patterns + " /proc/net/tcp /proc/net/tcp6");
     }
 
-    /** Returns the test login user names in PostgreSQL's process titles. The grep pattern has only their prefix, so cannot match itself. */
+    /** Returns the user names of dbops' test logins that are in progress on the primary, which PostgreSQL shows in its process titles. */
     private String usersLoggingIn() {
         return run("cat /proc/[0-9]*/cmdline | tr '\\0' '\\n' | grep -o '" + PgBouncer.PROBE_USER + "[0-9a-f]*'");
     }

@@ -18,7 +18,7 @@ record Services(String namespace, List<Service> all) {
         return new Services(state.namespace(), services.list().getItems());
     }
 
-    /** Returns whether the host keeps its IP when the primary moves. We check the Service, not the socket, since Cilium connects straight to a pod. */
+    /** Returns whether PgBouncer's target host keeps its IP after a switchover. Reads the Service's clusterIP, since under Cilium a socket shows the pod's IP. */
     boolean hasFixedAddress(Route route) {
         String address = named(route.host())
                 .map(service -> service.getSpec().getClusterIP())

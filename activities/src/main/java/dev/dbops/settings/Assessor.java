@@ -172,7 +172,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         if (store.isPresent() && workload.managedBy() != null && !values.isEmpty()) {
             hazards.add(HazardCode.REVERTED_BY_OWNER.of(
                     workload.managedBy() + " manages " + workload.title() + ", and its next deploy "
-                            + store.get().atNextDeploy() + "; carry into the source: " + Names.list(values),
+                            + store.get().atNextDeploy() + "; the values to keep are " + Names.list(values),
                     "make the same change in the Helm values or Git manifests that deploy it"));
         }
         return List.copyOf(hazards);

@@ -102,7 +102,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         if (edit.file() == null && edit.changes() && workload.owner() != null) {
             throw new Refusal(edit.key() + " is kept in " + config.driver().databaseStoreName() + ", and "
                     + workload.title() + " is owned by " + workload.owner()
-                    + ", which would undo the change; make it there instead");
+                    + ", which would undo the change; make the change in that owner's spec instead");
         }
     }
 
@@ -112,7 +112,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         boolean stale = file != null
                 && (!config.mounted(file).refreshed() || (!config.driver().readsBack(edit) && !config.visible(file)));
         if (stale && edit.effect() == Effect.RELOAD_ONLY) {
-            return edit; // The setting is applied with CONFIG SET or the like, not from the file.
+            return edit; // The stale file does not matter: a command such as Redis' CONFIG SET applies this setting.
         }
         if (stale && (edit.effect().live() || edit.effect() == Effect.UNKNOWN)) {
             return edit.with(Effect.NOT_REFRESHED, edit.builtIn());
@@ -135,8 +135,8 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         if (!saved.editsInDatabaseStore().isEmpty()) {
             DatabaseStore store =
                     config.driver().databaseStore().orElseThrow(() -> changedSince("the database engine", operation));
-            Map<String, String> stored = store.read(member.orElseThrow(
-                    () -> new Refusal("no member is running, so " + store.name() + " cannot be read")));
+            Map<String, String> stored = store.read(member.orElseThrow(() -> new Refusal("no member is running, so "
+                    + store.name() + " cannot be read to restore the previous settings; start the database first")));
             for (SettingDiff edit : saved.editsInDatabaseStore()) {
                 if (!Objects.equals(stored.get(edit.key()), edit.after())) {
                     throw changedSince(edit.key() + " in " + store.name(), operation);
@@ -162,7 +162,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
             this.member = member;
         }
 
-        /** Returns whether the program reads a copy of the file made at pod startup. Trusts the database's own report over the startup scripts. */
+        /** Returns whether the program reads a copy of the file that was made at pod startup. If the database reports which file it loaded, that decides. */
         boolean copiedAtStart(FileRef file) {
             boolean onlyInOtherContainer = path(config.database(), file).isEmpty()
                     && (config.driver().recognises(file) || config.mounted(file).container() == null);

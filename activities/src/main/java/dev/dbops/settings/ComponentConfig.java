@@ -76,7 +76,8 @@ final class ComponentConfig {
         return state.podSpec().getContainers().stream()
                 .filter(spec -> spec.getName().equals(container))
                 .findFirst()
-                .orElseThrow(() -> new PermanentFailure(component() + " no longer has the container " + container));
+                .orElseThrow(() -> new PermanentFailure(component() + " no longer has the container " + container
+                        + ", which ran the database; check who changed the pod template, then try again"));
     }
 
     List<MountedFile> filesOf(Container spec) {
@@ -182,8 +183,8 @@ final class ComponentConfig {
     /** Reads a Secret's field, without the trailing newline that kubectl create secret --from-file keeps. */
     String secret(SecretField field) {
         Secret secret = Lookup.find(state.api().secrets(), state.namespace(), field.secret())
-                .orElseThrow(() ->
-                        new Refusal("there is no Secret " + field.secret() + " in namespace " + state.namespace()));
+                .orElseThrow(() -> new Refusal("there is no Secret " + field.secret() + " in namespace "
+                        + state.namespace() + "; check the name given to --set-from-secret"));
         String encoded = secret.getData().get(field.field());
         if (encoded == null) {
             throw new Refusal("Secret " + field.secret() + " has no field " + field.field() + "; it has "

@@ -26,7 +26,7 @@ final class Delivery {
     private Duration nextNudge = Duration.ZERO;
     private int nudges;
 
-    /** {@code token} identifies this version of the files in the pod annotation, so that pods that already have the annotation can be skipped. */
+    /** {@code token} identifies this version of the configuration files. It goes into the annotation that makes the kubelet refresh a pod's volumes. */
     Delivery(String token) {
         this.token = token;
     }
@@ -47,8 +47,8 @@ final class Delivery {
         }
         nudge(config, members);
         Map.Entry<String, FileRef> first = stale.entrySet().iterator().next();
-        return Pending.of(
-                first.getKey() + " does not have the stored " + first.getValue().name());
+        return Pending.of(first.getKey() + " does not have the stored "
+                + first.getValue().name() + " yet; the kubelet has not refreshed its volume");
     }
 
     private static Optional<FileRef> staleFile(ComponentConfig config, PodExec member, Map<FileRef, String> stored) {

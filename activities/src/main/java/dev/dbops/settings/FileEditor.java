@@ -64,7 +64,8 @@ final class FileEditor {
         } else if (earlier.value() != null && value != null && base().repeats(key)) {
             asked.put(identity, new Asked(earlier.spelling(), earlier.value() + "\n" + value));
         } else {
-            throw new Refusal(identity + " is named more than once in the request");
+            throw new Refusal(
+                    identity + " is named more than once in the request; set or unset each setting only once");
         }
         if (secret) {
             secretKeys.add(identity);
@@ -118,7 +119,7 @@ final class FileEditor {
         return new FileDiff(ref, whole ? null : syntax, stored, text(keys), null);
     }
 
-    /** Returns the keys and values as the user typed them, to pass to an operator. Empty if the request unsets, repeats or replaces anything. */
+    /** Returns the settings as the user typed them, for a Kubernetes operator. Empty if the request has --unset, --from-file or a multi-line (repeated) option. */
     Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
         for (Asked one : asked.values()) {

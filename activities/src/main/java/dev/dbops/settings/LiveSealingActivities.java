@@ -7,7 +7,7 @@ import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.sealing.SealingActivities;
 import java.util.List;
 
-/** Supports encrypting ("sealing") setting values in requests: gives the CLI a namespace's public key, and compares encrypted values for it. */
+/** Activities for the encrypted ("sealed") setting values in requests: fetch a namespace's public key, and check whether two ciphertexts hold the same value. */
 public record LiveSealingActivities(Clusters clusters) implements SealingActivities {
     @Override
     public SealingKey sealingKey(ClusterRef cluster) {

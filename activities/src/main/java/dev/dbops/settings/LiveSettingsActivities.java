@@ -66,7 +66,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             }
             try {
                 new SettingsWriter(config, settings).write();
-            } catch (PermanentFailure rejected) { // an operator's error may quote the value
+            } catch (PermanentFailure rejected) { // a Kubernetes operator's error may quote a secret value, so mask it
                 throw new PermanentFailure(settings.mask(String.valueOf(rejected.getMessage())));
             }
             return settings.changes()
@@ -120,7 +120,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         SettingsChange saved = saved(scope).filter(SettingsChange::changes).orElse(null);
         try {
             return saved == null ? null : new SettingsRollback(clusters.component(scope), saved).reasonToKeep();
-        } catch (RuntimeException fault) { // if the check itself fails, roll back anyway
+        } catch (RuntimeException fault) { // if we cannot tell whether to keep the new settings, roll back
             Faults.rethrowIfFatal(fault);
             return null;
         }
@@ -155,8 +155,8 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     private SettingsWait waitFor(Scope scope, SettingsVersion version) {
         String name = secretName(scope);
         SettingsChange saved = saved(scope)
-                .orElseThrow(() -> new PermanentFailure(
-                        "someone has deleted the Secret " + name + ", in which this operation saved the settings"));
+                .orElseThrow(() -> new PermanentFailure("someone has deleted the Secret " + name
+                        + ", in which this operation saved the settings, so it cannot continue or roll back"));
         String token = name.substring(name.length() - 8) + (version == SettingsVersion.NEW ? "n" : "p");
         return new SettingsWait(clusters.component(scope), scope, saved, version, new Delivery(token));
     }
@@ -173,7 +173,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                 .until(() -> Finding.found(work.get()));
     }
 
-    /** Returns the settings change that this workflow run saved in its Secret, or empty if it has not saved one yet. */
+    /** Returns the settings change that this workflow run saved in a Kubernetes Secret for rollback and undo, or empty if it has not saved one yet. */
     private Optional<SettingsChange> saved(Scope scope) {
         return SettingsHistory.find(clusters.api(), scope.cluster().namespace(), secretName(scope));
     }

@@ -47,7 +47,8 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     public String read(FileRef file) {
         String text = texts(FileHolder.of(file)).get(file.name());
         if (text == null) {
-            throw new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder());
+            throw new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder()
+                    + ", so its settings cannot be read; restore it and try again");
         }
         return text;
     }
@@ -64,7 +65,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     public List<String> requireWritable(Collection<FileRef> files) {
         List<FileHolder> holders = files.stream().map(FileHolder::of).distinct().toList();
         List<User> users = holders.isEmpty() ? List.of() : users();
-        // Find this workload's cluster, which is not cluster.name() if the user gave the workload's own name.
+        // Look up the workload's real cluster name, since the user may have typed the workload's name instead.
         String own = users.stream()
                 .filter(user -> user.name().equals(workload))
                 .map(User::cluster)
@@ -88,7 +89,8 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
             }
             if (!others.isEmpty()) {
                 throw new Refusal(holder + " is also mounted by " + Names.list(others)
-                        + ", which would get the change unchecked; give " + cluster.name() + " one of its own");
+                        + ", which would get the change unchecked; give " + cluster.name()
+                        + " one of its own, so that no other cluster is affected");
             }
         }
         return warnings;
@@ -102,7 +104,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
             if (Boolean.TRUE.equals(owner.getController())
                     && !owner.getApiVersion().equals("apps/v1")) {
                 throw new Refusal(holder + " is owned by " + owner.getKind() + " " + owner.getName()
-                        + ", which would undo the change; make it there instead");
+                        + ", which would undo the change; make the change in that owner's spec instead");
             }
         }
     }
@@ -122,7 +124,9 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     }
 
     private void write(FileHolder holder, List<FileDiff> files) {
-        HasMetadata object = find(holder).orElseThrow(() -> new PermanentFailure("someone has removed " + holder));
+        HasMetadata object = find(holder)
+                .orElseThrow(() -> new PermanentFailure("someone has removed " + holder
+                        + ", so the settings cannot be written; restore it and try again"));
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         for (FileDiff file : files) {
             String key = file.ref().name();
@@ -149,7 +153,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
         }
     }
 
-    /** Returns the tool, such as Helm, that deploys the file. managedFields can miss that a tool owns a Secret's key, if it writes stringData. */
+    /** Returns the tool, such as Helm, that deploys the file. Assumes that it owns a Secret's unclaimed key, since managedFields omits keys set by stringData. */
     @Override
     public Optional<Deployer> deployer(FileRef file) {
         String path = "data." + file.name();

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A settings change with its unmasked values, as saved in the operation's Secret. Later dbops releases must be able to read it.
+ * A settings change with its unmasked values, saved in a Kubernetes Secret for rollback and undo. Later releases must be able to read it.
  *
  * @param secretKeys every key that was ever set from a Secret, so that its value stays masked whatever its name
  * @param baseline the members' health before the change; null until the change is saved, and in changes that dbops 0.2.0 saved

@@ -69,7 +69,8 @@ final class SettingsDrivers {
         if (engine != null && !known.isEmpty() && member.isPresent()) {
             known = engine.examine(member.get(), known);
         } else if (known.stream().anyMatch(edit -> edit.file() == null)) {
-            throw new Refusal("no member is running, and these settings are stored in the database itself");
+            throw new Refusal(
+                    "no member is running, and these settings are stored in the database itself; start the database first");
         }
         return Stream.concat(known.stream(), others(edits).map(edit -> edit.with(profileEffect(edit), null)))
                 .toList();

@@ -83,7 +83,7 @@ final class SettingsHistory {
                 .map(secret -> read(secret).change());
     }
 
-    /** Annotates the operation's Secret with the verified outcome: "applied" for the new settings, or "restored" for the previous ones. */
+    /** Annotates the Secret that records a settings change with the outcome: "applied" if the new settings took effect, or "restored" after a rollback. */
     static void recordOutcome(KubernetesClient api, String namespace, String name, String outcome) {
         Secret secret = Lookup.find(api.secrets(), namespace, name).orElse(null);
         if (secret != null && secret.getMetadata().getAnnotations().put(OUTCOME, outcome) == null) {
@@ -91,7 +91,7 @@ final class SettingsHistory {
         }
     }
 
-    /** Returns the change that an operation saved. A workflow that was reset in Temporal may also have saved an empty one, which is ignored. */
+    /** Returns the settings change that an operation saved. If a Temporal workflow reset made it save a second, empty change, returns the non-empty one. */
     SettingsChange savedBy(String operation) {
         return entries.stream()
                 .filter(entry -> entry.operation().equals(operation))

@@ -94,7 +94,7 @@ final class SettingsRollback {
     }
 
     /**
-     * Annotates an unresponsive member's pod as hung, because dbops otherwise assumes that it may be busy and never restarts it. Skips a member that
+     * Annotates an unresponsive member's pod as hung, so that the rollback may restart it; dbops otherwise assumes that it is only busy. Skips a member that
      * may be the primary of other members.
      */
     private static void allowRestart(Component component, PodExec member) {

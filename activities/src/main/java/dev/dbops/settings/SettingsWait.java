@@ -98,7 +98,7 @@ final class SettingsWait {
                         : config.driver().reload(member, settings.edits());
             } catch (IllegalStateException unanswered) {
                 Optional<Pending> lockout = checkAccess(config, List.of(member));
-                // If logins failed before this change, reload without logging in: the new settings may fix them.
+                // If logins were failing before this change, reload by signal: the new settings may be the fix.
                 if (lockout.isEmpty() && config.driver().refusesLogin(member)) {
                     config.driver().reloadWithoutLogin(member, settings.edits());
                 }
@@ -174,7 +174,8 @@ final class SettingsWait {
     private void requireSafeToRestart(String name) {
         var component = live.snapshot().component();
         if (component.primary().filter(primary -> !primary.name().equals(name)).isPresent()) {
-            throw new PermanentFailure(name + " is no longer the primary; try again");
+            throw new PermanentFailure(
+                    name + " is no longer the primary, so the planned restart is out of date; try again");
         }
         Member.firstProblem(component.members()).or(component::roleProblem).ifPresent(problem -> {
             throw new IllegalStateException(problem);
@@ -211,7 +212,8 @@ final class SettingsWait {
             }
             List<PodExec> members = expected.stream().map(config::exec).toList();
             for (PodExec member : members) {
-                // Accept an unready pod if its database is healthy: an etcd alarm, say, fails every readiness probe.
+                // Accept an unready pod if its database is healthy. For example, an etcd alarm fails every member's
+                // readiness probe, whatever the settings.
                 if (!Pods.ready(member.pod()) && !isHealthy(member.name())) {
                     return Finding.notYet(member.name() + " " + Pods.whyNotReady(member.pod()));
                 }

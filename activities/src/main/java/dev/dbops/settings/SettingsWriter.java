@@ -49,7 +49,8 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
                 warnings.add("someone else edited " + file
                         + " meanwhile; their edit was kept, so the file is not byte for byte as it was");
             }
-            // Send the rollback to the operator even if the file never changed, since it still has our new values.
+            // If an operator generates this file, send it the rollback even if the file is unchanged, since its custom
+            // resource still has the new values.
             if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
                 var back = file.rendering().reversed();
                 due.add(new FileDiff(file.ref(), file.syntax(), text, restored, back));

@@ -51,7 +51,7 @@ public record PostgresData(String container) implements DataCheck {
                         standby + " has " + Quantities.formatBytes(primary.beyondFork(timeline, lsn))
                                 + " of WAL on timeline " + timeline + " that " + primary.member()
                                 + " lacks, which may hold acknowledged writes",
-                        "copy what you need from " + standby + " first"));
+                        "copy any rows that you need out of " + standby + " first"));
     }
 
     private Optional<WalPosition> ofPrimary(ComponentState state, Component seen, List<DataPosition> recorded) {

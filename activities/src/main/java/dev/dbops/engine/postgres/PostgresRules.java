@@ -52,7 +52,7 @@ public final class PostgresRules {
         String key = edit.key();
         String value = edit.after();
         if (value == null && edit.before() != null && !parameter.context().equals("internal")) {
-            return; // An invalid line can always be removed from postgresql.conf.
+            return; // Always allow removing a line from postgresql.conf, even one with an invalid name.
         }
         // A parameter with a dot in its name belongs to an extension, so PostgreSQL may not know it yet.
         String prefix = key.substring(0, key.indexOf('.') + 1);

@@ -21,9 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Changes PostgreSQL's settings through postgresql.conf. Subclasses add the limits and stores of Patroni or an operator. */
+/** Changes PostgreSQL's settings through postgresql.conf. Subclasses handle Patroni or an operator, which restrict some settings and store some elsewhere. */
 public class PostgresSettings implements SettingsDriver {
-    /** The values of pg_settings.source which mean that our own session overrides the parameter, and so hides the server-wide value. */
+    /** The values of pg_settings.source which mean that dbops' psql session has its own value for a parameter, and so cannot see the server-wide value. */
     private static final Set<String> OF_THE_SESSION =
             Set.of("client", "session", "user", "database", "database user", "global", "override");
 
@@ -53,7 +53,7 @@ public class PostgresSettings implements SettingsDriver {
             String error = validation.error().get();
             throw new Refusal("PostgreSQL says: " + error + validChoices(error, examined));
         }
-        // Patroni or an operator applies a value to all members at once, so a missing library would block all logins.
+        // A missing preload library would block all logins, as Patroni or an operator changes all members at once.
         Optional<String> missing = psql.missingLibrary(examined.stream()
                 .filter(edit -> edit.file() == null && edit.changes())
                 .filter(edit -> edit.key().matches("(session|local)_preload_libraries"))
@@ -134,7 +134,7 @@ public class PostgresSettings implements SettingsDriver {
         return readBack(member, new Psql(member).describe(edits), edits);
     }
 
-    /** Reloads PostgreSQL if the operator has already written the new values to the named file. Returns whether it reloaded. */
+    /** Reloads PostgreSQL once a Kubernetes operator has written the new values to the configuration file {@code file}. Returns whether it reloaded. */
     protected final boolean reloadsWith(PodExec member, List<SettingDiff> edits, String file) {
         Psql psql = new Psql(member);
         Server server;
@@ -151,7 +151,7 @@ public class PostgresSettings implements SettingsDriver {
             if (edit.after() == null) {
                 return line == null || !line.file().endsWith("/" + file);
             }
-            // If another included file overrides our line, reload anyway; the check after the reload reports it.
+            // If another included file overrides the new value, reload anyway; verification reports that later.
             return line != null
                     && (line.value().equals(edit.after())
                             || !(line.file().endsWith("/" + file) || line.file().equals(server.mainFile())));
@@ -194,7 +194,8 @@ public class PostgresSettings implements SettingsDriver {
         if (line != null && inFiles && line.error() != null && edit.effect() == Effect.RELOAD) {
             return new ReadBack(edit, State.REJECTED, "PostgreSQL rejected " + edit.key() + ": " + line.error());
         }
-        // Check only the file if our session overrides the value, or if it is -1, which PostgreSQL shows as a size.
+        // Verify the file instead of pg_settings if our psql session overrides the value, or if it is -1 (auto), which
+        // PostgreSQL shows as a computed size.
         if (OF_THE_SESSION.contains(parameter.source()) || (wanted.equals("-1") && edit.effect() != Effect.RELOAD)) {
             return ReadBack.of(edit, line != null && inFiles && line.error() == null, actual);
         }

@@ -125,7 +125,7 @@ public record PostgresSurvey(
                         + ")");
     }
 
-    /** Returns the problems that block writes on the primary. The leader of a standby cluster is in recovery, so it may be read-only. */
+    /** Returns the problems that block writes on the primary. A Patroni standby cluster's leader is in recovery, so being read-only is normal for it. */
     private List<Hazard> blocks(PostgresServer.State state) {
         List<Hazard> hazards = new ArrayList<>();
         if (state.readOnly() && !state.inRecovery()) {

@@ -51,7 +51,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
             if (missing.isPresent()) {
                 return new Missing(missing.get());
             }
-            // A starting PostgreSQL reports its system identifier but no WAL position, so treat that as no answer.
+            // A PostgreSQL that is still starting has no WAL position to compare, so treat it as unresponsive.
             boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || state.replicas() > 1)
                     .isEmpty();
             if (unasked && (renamed || seen.member(earlier.member()).isPresent())) {

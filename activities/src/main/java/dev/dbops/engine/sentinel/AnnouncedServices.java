@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
 import java.util.Optional;
 
-/** Checks a Redis scale-out for charts that give each pod its own Service (as its replica-announce-ip), since new pods would have none. */
+/** Checks that a Redis scale-out can work when each pod needs its own Service (its replica-announce-ip). A Helm chart creates those; dbops does not. */
 record AnnouncedServices(List<Server> servers, List<Service> services) {
     private static final String POD_NAME = "statefulset.kubernetes.io/pod-name";
 
@@ -22,7 +22,7 @@ record AnnouncedServices(List<Server> servers, List<Service> services) {
                     return Obstacle.of(
                             "each member announces its own Service (" + server.name() + " announces "
                                     + Pods.name(service) + "), and there is none for " + Names.list(lacking)
-                                    + "; raise the replica count in the chart's values instead, which also creates the Services");
+                                    + ", so new pods cannot join; raise the replica count in the chart's values instead, which also creates the Services");
                 }
             }
         }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** One Redis server's INFO counters, plus a few derived values, recorded to detect data loss. The field names are stored, so must not change. */
+/** One Redis server's INFO counters, recorded so that a later check can detect data loss. Do not rename the keys in {@code values}: they are persisted. */
 record Dataset(String member, Fields values) {
     static final String SCRIPT = Scripts.read(Dataset.class, "dataset.sh");
 
@@ -70,7 +70,7 @@ record Dataset(String member, Fields values) {
         return new Dataset(position.member(), new Fields(position.values()));
     }
 
-    /** Returns the counters as a DataPosition. Its identity is empty, because Redis' replication ID changes at promotions and some restarts. */
+    /** Converts the counters to a DataPosition. Its database identifier is left empty, since Redis has no stable one: the replication ID changes on promotion. */
     DataPosition position() {
         return new DataPosition(member, "", values.byName());
     }

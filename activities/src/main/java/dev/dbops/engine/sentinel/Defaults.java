@@ -28,7 +28,7 @@ final class Defaults {
 
     private Defaults() {}
 
-    /** Returns Redis' defaults. If CONFIG SET has been used, reads the full list from a temporary server, and caches it per Redis build. */
+    /** Returns Redis' default settings: a short built-in list or, if anyone has run CONFIG SET, the full list from a temporary server (cached per build). */
     static Map<String, String> of(ComponentState state, RedisCli cli, Server server) {
         String build = server.info().text("redis_build_id");
         if (!server.hasRun("config", "set") || build.isEmpty()) {

@@ -63,7 +63,7 @@ record LoadedFiles(List<Loaded> files) {
         return toKeep(mounted).isEmpty() ? Source.ANOTHER : Source.KEPT_COPY;
     }
 
-    /** Returns the pod's writable copies of the mounted file. They must be updated too, or a container restart would restore the old values. */
+    /** Returns the writable copies of a mounted redis.conf that Redis loaded. Unless they are updated too, a container restart brings back the old values. */
     List<Loaded> toKeep(String mounted) {
         String name = mounted.substring(mounted.lastIndexOf('/'));
         boolean included = files.stream()

@@ -63,7 +63,7 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
         boolean fromFiles = !now.copied() && restarted(now);
         if (now.text("master_replid2").equals(primary.replicationId()) && !(fromFiles && now.aofEnabled())) {
             long lacking = primary.offset() - (now.number("second_repl_offset") - 1);
-            // Pings also advance the replication offset, so a gap is no loss if the RDB file had every write.
+            // Pings also advance the replication offset, so a lower one is not data loss if the RDB had every write.
             boolean saved =
                     fromFiles && own(now).filter(then -> savedAll(then, now)).isPresent();
             return when(
@@ -92,7 +92,7 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
                 .or(() -> uncounted(now));
     }
 
-    /** Describes a loss shown by key counts. After a start from an RDB file, uses the number of keys loaded, which later writes do not affect. */
+    /** Describes the loss if Redis has fewer keys than recorded and no client deleted any. After a start from an RDB file, counts the keys that it loaded. */
     private Optional<String> uncounted(Dataset now) {
         boolean snapshot =
                 !now.copied() && !now.aofEnabled() && now.values().has("rdb_last_load_keys_loaded") && restarted(now);

@@ -80,7 +80,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         return new NextStart(now, changed, elsewhere(now, start, next, resolve), lostLogins(now, start, next));
     }
 
-    /** Returns the reason that Redis would lose data in a restart, or empty if none. The text follows the pod's name, as in "redis-0 would...". */
+    /** Returns why Redis would lose data in a restart, such as "runs with appendonly no but would start with appendonly yes", or empty if it would not. */
     Optional<String> unloaded() {
         boolean aof = changed.getOrDefault("appendonly", now.aofEnabled() ? "yes" : "no")
                 .equalsIgnoreCase("yes");

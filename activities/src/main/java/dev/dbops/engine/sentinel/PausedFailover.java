@@ -23,8 +23,8 @@ record PausedFailover(
 
     static PausedFailover prepare(RedisView view, Server from, Server to) {
         String master = view.masterName()
-                .orElseThrow(() -> new PermanentFailure(
-                        "no running Sentinel monitors " + from.name() + ", which is still primary"));
+                .orElseThrow(() -> new PermanentFailure("no running Sentinel monitors " + from.name()
+                        + ", which is still primary; a switchover needs a Sentinel, so check the Sentinels' pods"));
         long downAfter = view.downAfterMillis();
         if (downAfter < SHORTEST_DOWN_AFTER_MILLIS) {
             throw new PermanentFailure(

@@ -18,7 +18,7 @@ record Priorities(ComponentState state, RedisCli cli) {
     private static final String ORIGINAL = "dbops.dev/replica-priority";
     private static final String SETTING = "replica-priority";
 
-    /** Runs CONFIG REWRITE if redis.conf has our temporary replica-priority, which happens because a failover makes Redis rewrite that file. */
+    /** Shell code that runs CONFIG REWRITE if redis.conf still has the temporary replica-priority that dbops set for a switchover. A failover saves it there. */
     private static final String REWRITE_IF_SAVED = """
             file=$(call 127.0.0.1 "$port" INFO server | sed -n 's/^config_file:\\(.*[^[:space:]]\\).*/\\1/p')
             if grep -qE '^(replica|slave)-priority [12]$' "$file"; then call 127.0.0.1 "$port" CONFIG REWRITE; fi >/dev/null

@@ -136,13 +136,13 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         }
     }
 
-    /** Returns true because a plain SENTINEL FAILOVER loses writes: the old primary goes on acknowledging them for some seconds. */
+    /** dbops runs the switchover itself, even under an operator, because a plain SENTINEL FAILOVER loses writes that the old primary still acknowledges. */
     @Override
     public boolean needsOwnHandover() {
         return true;
     }
 
-    /** Returns true because repeating a switchover is safe: handover.sh takes a lock, and does nothing if the primary has already moved. */
+    /** A Redis switchover is safe to retry: its script (handover.sh) takes a lock, and does nothing if the primary has already moved. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;

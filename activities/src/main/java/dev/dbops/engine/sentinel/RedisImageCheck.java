@@ -38,7 +38,8 @@ record RedisImageCheck(boolean startsValkey, Function<ComponentState, List<Serve
                             + " writes it",
                     "copy the keys to a new deployment instead"));
         }
-        // The plan already warns that an upgrade to a higher version cannot be rolled back, so skip that case.
+        // Warn if the old image could not read the new image's files, unless the version is higher: the plan already
+        // warns that upgrades cannot be rolled back.
         return now.reads(next) || next.series().compareTo(now.series()) > 0
                 ? Optional.empty()
                 : Optional.of(DATA_LOSS.of(

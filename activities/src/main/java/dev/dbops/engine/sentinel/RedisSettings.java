@@ -65,14 +65,15 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         return edits.stream()
                 .map(edit -> {
                     Live now = live.get(edit.key());
-                    // Redis cannot reset a setting to its default, so record the running value for a rollback.
+                    // No Redis command resets a setting to its default, so save the running value for a rollback.
                     String builtIn = now != null && edit.before() == null && edit.after() != null ? now.value() : null;
                     if (now == null
                             || edit.after() == null
                             || STATIC.matcher(edit.key()).matches()) {
                         return edit.with(Effect.RESTART, builtIn);
                     }
-                    // Turn appendonly on with CONFIG SET only: after a restart, Redis would ignore its RDB file.
+                    // Change appendonly with CONFIG SET, never by a restart: Redis started with appendonly yes ignores
+                    // its RDB file, and would lose the data.
                     return edit.with(edit.key().equals("appendonly") ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
                 })
                 .toList();
@@ -190,7 +191,8 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "GET", "*");
         if (reply.error() != null) {
             throw new Refusal("Redis on " + member.name()
-                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.safeError());
+                    + " does not allow CONFIG GET, which dbops needs to verify a settings change: "
+                    + reply.safeError());
         }
         Map<String, Live> settings = new HashMap<>();
         reply.records()

@@ -115,7 +115,8 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
                 ? Optional.of("is not running")
                 : own.get().problem(masterName().orElse("these servers"), sentinels);
         Optional<String> noQuorum = lostQuorum(expected);
-        // Mark the primary unhealthy for a lost quorum only if no Sentinel is missing, or that would block the repair.
+        // A lost Sentinel quorum makes the primary unhealthy only if all Sentinels respond. Otherwise an unhealthy
+        // primary would block restarting them.
         boolean allAnswer = sentinels.stream().filter(Sentinel::responds).count() >= expected;
         String detail;
         if (problem.isPresent()) {

@@ -79,7 +79,7 @@ record Sentinel(
                 .findFirst();
     }
 
-    /** Returns the reason that this Sentinel could not take part in a failover, if any. A broken link between two is blamed on the newer one. */
+    /** Returns why this Sentinel could not take part in a failover, if so. When two Sentinels cannot reach each other, only the younger one reports it. */
     Optional<String> problem(String master, List<Sentinel> all) {
         Optional<Monitor> own = monitor(master);
         if (!responds() || own.isEmpty()) {

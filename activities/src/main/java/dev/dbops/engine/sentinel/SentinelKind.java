@@ -126,7 +126,8 @@ public final class SentinelKind implements EngineKind {
             List<Sentinel> all = sentinels.ask(state);
             Map<String, MemberState> reports = new HashMap<>();
             all.forEach(sentinel -> reports.put(sentinel.name(), report(sentinel, all)));
-            // Report a lost quorum on the oldest Sentinel only, so that restarted ones can become healthy one by one.
+            // If quorum is lost, mark only the oldest Sentinel unhealthy. A rolling restart waits for each restarted
+            // Sentinel to be healthy, and would hang.
             Optional<String> noQuorum = Sentinels.lostQuorum(all, state.replicas());
             Optional<Sentinel> oldest =
                     all.stream().filter(Sentinel::responds).max(Comparator.comparingLong(Sentinel::uptime));

@@ -163,7 +163,8 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
                 if (monitor != null
                         && ((hasReplicas && monitor.replicas().isEmpty())
                                 || sentinel.problem(next.name(), sentinels).isPresent())) {
-                    return Pending.of("the Sentinel in " + sentinel.name() + " is still rediscovering the members");
+                    return Pending.of("the Sentinel in " + sentinel.name()
+                            + " is still rediscovering the members after SENTINEL RESET");
                 }
             }
             return Optional.empty();

@@ -83,7 +83,7 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
         return mounted.isEmpty() ? fromRunningPod(pattern).orElse(List.of()) : mounted;
     }
 
-    /** Reads the file in the running pod. Lines added by CONFIG REWRITE count only if the file persists and is not regenerated. */
+    /** Reads a Redis configuration file from the running pod. Drops the lines that CONFIG REWRITE added, unless the file will survive a pod restart. */
     private Optional<List<Directive>> fromRunningPod(String path) {
         boolean kept = pod.keeps(server().container(), path)
                 && (madeOnlyOnce(path) || statements(">\\s*").noneMatch(line -> line.matches(overwrites(path))));
@@ -103,7 +103,7 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
             for (String line : statements(script, COPIES).toList()) {
                 List<String> paths =
                         PATH.matcher(line).results().map(MatchResult::group).toList();
-                // An init container may mount the volume at another path, so fall back to matching the file name.
+                // An init container may mount the copy's volume at another path, so also match by file name alone.
                 boolean named = paths.contains(path);
                 Optional<String> text = paths.stream()
                         .filter(source -> named || paths.stream().noneMatch(other -> isOtherFile(other, name)))
@@ -118,7 +118,7 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
         }
         return Optional.empty();
     }
-    /** Predicts a file that a startup script copies and then edits. Settings that the script writes are taken from the running pod's copy. */
+    /** Predicts the contents of a redis.conf that a startup script copies and then edits. For settings that the script writes, uses the running pod's values. */
     private List<Directive> asCopied(String path, String original) {
         List<Directive> source = Directive.inFile(path, original, true);
         List<Directive> copy = fromRunningPod(path).orElse(List.of());

@@ -178,7 +178,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
                         .takeWhile(word -> !word.isFlag())
                         .toList();
                 Directive flag = flag(words.get(at), values);
-                // A shell variable that we cannot expand, after this flag's values, may contain more flags.
+                // An unresolved shell variable after this flag's values could expand to more flags.
                 int own = flag.name().equals("replicaof") ? 2 : 1;
                 complete &= values.stream().skip(own).allMatch(word -> word.text() != null);
                 flags.add(flag);

@@ -114,7 +114,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .or(() -> Containers.env(container, "KUBERNETES_ROLE_LABEL"))
                 .orElse(Containers.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
         List<Pod> pods = state.running(container());
-        // Query the primary first, so that lag is measured against a position that a replica can have reached.
+        // Query the primary first, or WAL written between the queries would count as replica lag.
         Predicate<Pod> labelled = pod -> PatroniMember.labelSaysPrimary(pod, roleLabel);
         List<PatroniMember> members = new ArrayList<>();
         for (Predicate<Pod> batch : List.of(labelled, labelled.negate())) {
@@ -170,7 +170,8 @@ public final class Patroni implements Engine, Promoter, Poolable {
         request.put("candidate", handover.to().name());
         Pod primary = state.requirePod(handover.from());
         PatroniApi.Reply reply = api.call(state, primary, "POST", "/switchover", request);
-        // Not refusals: "leader name does not match" (an earlier attempt worked), and a 503 from a Patroni timeout.
+        // Two errors are not refusals: "leader name does not match" means that an earlier attempt already switched
+        // over, and a 503 may be only a timeout.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
                 || (reply.status() == 503 && reply.body().contains("failed") && holdsLeaderLock(state, primary));
         if (refused) {

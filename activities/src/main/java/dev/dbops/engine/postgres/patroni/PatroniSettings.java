@@ -136,9 +136,9 @@ final class PatroniSettings extends PostgresSettings {
         }
         if (edit.secret() && edit.after() != null) {
             throw new Refusal(key + " belongs in " + dynamic.name() + ", which may be stored in an annotation,"
-                    + " so it cannot hold a secret");
+                    + " so it cannot hold a secret; use --set if the value is not secret");
         }
-        // Unset it in postgresql.conf too, or that line would take effect once Patroni's dynamic value is gone.
+        // When unsetting a parameter in Patroni's DCS, unset it in postgresql.conf too, or that value would apply.
         boolean alsoInFile = edit.after() == null && edit.before() != null && !controlled;
         SettingDiff inStore = edit.inDatabaseStore(stored.get(key));
         return alsoInFile ? List.of(edit, inStore) : List.of(inStore);
@@ -198,7 +198,7 @@ final class PatroniSettings extends PostgresSettings {
             return member.kubectlExec() + " patronictl show-config";
         }
 
-        /** Returns a warning about the next deploy: a Helm hook, which dbops cannot detect, may reapply Patroni's bootstrap.dcs and undo the change. */
+        /** Returns the end of a warning that starts "its next deploy": a Helm hook may reapply Patroni's bootstrap.dcs, which would undo the settings change. */
         @Override
         public String atNextDeploy() {
             return "will revert this change to " + name()

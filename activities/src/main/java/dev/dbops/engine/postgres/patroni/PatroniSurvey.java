@@ -97,7 +97,8 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
         }
         String why = "Patroni has members outside " + seen.workload().title() + " (" + Names.list(outside)
                 + "), which dbops can neither check nor switch over to";
-        return Optional.of(HazardCode.ROLE_BLIND.of(why, "do this through the operator that manages those members"));
+        return Optional.of(HazardCode.ROLE_BLIND.of(
+                why, "run this operation through the Kubernetes operator that manages those members"));
     }
 
     /** Returns whether a Patroni member belongs to this workload. Ignores the pod ordinal, since Patroni may still list a scaled-in pod. */

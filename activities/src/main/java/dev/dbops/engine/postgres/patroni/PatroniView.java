@@ -64,7 +64,8 @@ record PatroniView(
         Optional<PatroniMember> primary =
                 members.stream().filter(PatroniMember::isPrimary).findFirst();
         if (primary.isPresent() && member.tagged("nostream")) {
-            return MemberState.healthy(Role.REPLICA); // a nostream standby lags, as it uses the WAL archive
+            return MemberState.healthy(
+                    Role.REPLICA); // Patroni's nostream tag: it replays the WAL archive, so lag is normal
         } else if (primary.isEmpty() || !streamsFrom(primary.get(), member, members.size())) {
             return MemberState.unhealthy(Role.REPLICA, "is not streaming from a primary");
         }

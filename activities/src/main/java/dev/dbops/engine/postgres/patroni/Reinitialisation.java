@@ -67,7 +67,9 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
             JsonNode now = api.status(state, replica.pod());
             boolean same = now.path("state").asText().equals("running")
                     && now.path("postmaster_start_time").equals(before.path("postmaster_start_time"));
-            return same ? Finding.notYet("the old PostgreSQL process is still running") : Finding.found(true);
+            return same
+                    ? Finding.notYet("Patroni has not yet stopped the old PostgreSQL process to rebuild the standby")
+                    : Finding.found(true);
         });
     }
     /** Returns the standby's data, WAL and tablespace directories, derived from the primary's. */
