@@ -94,8 +94,8 @@ final class DocumentParser {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(ManifestFile.MAX_BYTES);
         options.setNestingDepthLimit(MAX_DEPTH);
-        options.setMaxAliasesForCollections(
-                Integer.MAX_VALUE); // no limit on the number of YAML aliases: checkExpansion limits their expanded size
+        // Allow any number of YAML aliases, because checkExpansion limits their expanded size.
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         Parser events = new ParserImpl(new StreamReader(text), options);
         try {
             for (Composer composer = composer(events, options); composer.checkNode(); ) {

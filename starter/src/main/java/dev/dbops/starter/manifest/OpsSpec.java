@@ -19,8 +19,7 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         if (spec.get("cancel").flag()) {
             throw spec.get("cancel").error("dbops does not support cancelling by manifest; use dbops cancel ID");
         }
-        spec.get("enqueueOnForce")
-                .flag(); // checks that it is a boolean; the value is unused, because dbops always queues operations
+        spec.get("enqueueOnForce").flag(); // type-checked but unused, because dbops always queues operations
         String cluster = either(spec, "clusterName", "clusterRef").name("cluster");
         return new OpsSpec(api, spec, namespace, cluster, options(spec, defaults));
     }
