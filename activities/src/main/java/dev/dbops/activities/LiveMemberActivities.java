@@ -223,7 +223,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return members.stream().sorted(Comparator.comparing(Member::leads)).toList();
     }
 
-    /** Whether a replica is Ready again before the primary, the last to go, was evicted. dbops then switches over to avoid an outage. */
+    /** In a restart of all members at once: whether only the primary is still to be evicted, and a replica is already back and could take over. */
     private static boolean othersAreBack(Component component, List<Member> going) {
         return going.size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS

@@ -122,7 +122,7 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
                 .services()
                 .orElseThrow(() -> new Refusal("expose is not supported for "
                         + scope.cluster().name() + ", which is run by " + cluster.platform()
-                        + "; add a Service where the cluster's other objects are defined"));
+                        + "; add a Service to the chart or manifests that deploy the cluster"));
     }
 
     /** Compares a live Service with what was requested. */

@@ -6,7 +6,7 @@ package dev.dbops.configuration;
  * @param reason safe to show: any setting's value in it has passed through {@link SettingDiff#show}
  */
 public record AccessFailure(Kind kind, String reason) {
-    /** Whether the login or the test write failed. */
+    /** Which of the two failed: the login, or the test write. */
     public enum Kind {
         LOGIN,
         WRITE

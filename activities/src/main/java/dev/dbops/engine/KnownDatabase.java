@@ -80,7 +80,7 @@ public enum KnownDatabase {
                 : name.equals("sentinel") ? Optional.of(REDIS) : Optional.empty();
     }
 
-    /** Whether this database has one primary that takes writes, and replicas that may lag, as opposed to using consensus or shards. */
+    /** Whether clients of this database usually write to one primary, so that dbops must know which member that is. */
     public boolean hasPrimary() {
         return this == POSTGRESQL || this == REDIS || this == MYSQL || this == MONGODB;
     }

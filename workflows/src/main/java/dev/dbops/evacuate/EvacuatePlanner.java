@@ -41,7 +41,8 @@ final class EvacuatePlanner {
         for (Component component : components) {
             if (request.options().requirePoolerHold() && operatorMovesPrimary(component, onNode)) {
                 throw new Refusal(
-                        operatorsSwitchover(component) + ". Scale out first, or leave out --require-pooler-hold");
+                        operatorsSwitchover(component)
+                                + ". Add a database replica first, or leave out --require-pooler-hold to go on without pausing PgBouncer");
             }
         }
         Plan plan = Plan.EMPTY;

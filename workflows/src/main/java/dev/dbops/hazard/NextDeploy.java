@@ -66,7 +66,7 @@ final class NextDeploy {
                 && !component.has(Workload.Trait.EXCLUSIVE_VOLUME);
     }
 
-    /** Returns a warning about what the next deploy will do to the changed fields, which are given as new values by path. */
+    /** Returns a warning about what the next deploy will do to the changed fields. The map gives the new value for each field's path. */
     static Optional<Hazard> afterChanging(Component component, Map<String, String> fields, boolean stops) {
         Workload workload = component.workload();
         Deployer deployer = workload.deployer();

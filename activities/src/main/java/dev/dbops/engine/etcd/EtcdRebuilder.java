@@ -130,7 +130,7 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
                     "its data is not on a persistent volume, and its template cannot join a running cluster, so its next pod would start empty and could not rejoin etcd");
         } else if (url.isEmpty()) {
             return Obstacle.of(
-                    "etcd's peer URLs do not contain the pod names, so dbops cannot work out the peer URL with which to add this member again");
+                    "etcd's peer URLs do not contain the pod names, so dbops cannot add this member back after removing it; replace it by hand, with 'etcdctl member remove' and 'etcdctl member add'");
         }
         return url.get().startsWith("https:") && peerSecurity(replica).isEmpty()
                 ? Obstacle.of(

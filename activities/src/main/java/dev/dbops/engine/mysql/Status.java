@@ -73,7 +73,7 @@ record Status(
         return GtidSet.of(executed, received);
     }
 
-    /** Returns the first half of the Group Replication view ID, which changes each time that the group is bootstrapped. */
+    /** Returns the part of the Group Replication view ID before the colon. That part changes only when the group is bootstrapped. */
     String bootstrapId() {
         return view.replaceFirst(":.*", "");
     }

@@ -41,7 +41,7 @@ record Recurrence(String cron, String zone) {
         List<String> fields = fields(cron);
         if (hasBothDays(fields) && (fields.get(DAY) + fields.get(WEEKDAY)).matches(".*[*?].*")) {
             throw new Refusal("'" + cron
-                    + "' has a day of the month and a weekday, one of them with a star, and cron implementations disagree on"
+                    + "' has a day of the month and a weekday, one of them a step such as */2, and cron implementations disagree on"
                     + " whether both must match; write '" + with(fields, WEEKDAY, "*") + "' or '"
                     + with(fields, DAY, "*")
                     + "', or, to run when either day matches, replace the star with a range, such as 1-31/2");

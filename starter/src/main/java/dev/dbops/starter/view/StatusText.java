@@ -75,7 +75,7 @@ public final class StatusText {
     }
 
     public static String hazard(Hazard hazard) {
-        if (hazard.is(HazardCode.OUTAGE) || hazard.is(HazardCode.REVERTED_BY_OWNER)) {
+        if (!hazard.blocking() && (hazard.is(HazardCode.OUTAGE) || hazard.is(HazardCode.REVERTED_BY_OWNER))) {
             return "Note: " + hazard.message(); // these two risks are shown as plain notes, without a code or remedy
         }
         return "Hazard " + hazard.code() + (hazard.accepted() ? " (accepted): " : ": ") + hazard.message() + "; "
