@@ -63,7 +63,7 @@ class UndoTest extends SimulatedTest {
         assertThat(undo(succeed("restart db").id()).err()).contains("no inverse");
         assertThat(undo(succeed("scale db --replicas 2").id()).err()).contains("changed nothing that can be undone");
         assertThat(undo(dbops("switchover db --candidate nobody").status().id()).err())
-                .contains("it ended Failed");
+                .contains("it ended in the phase Failed");
     }
 
     @Test
