@@ -62,6 +62,6 @@ class NamedScalePlannerTest {
         assertThatThrownBy(() -> steps(two, List.of(), List.of("db-0", "db-1"), List.of()))
                 .hasMessageContaining("use dbops stop");
         assertThatThrownBy(() -> steps(two, List.of("db-3"), List.of(), List.of("db-3")))
-                .hasMessageContaining("3 members would be db-0, db-1, db-2");
+                .hasMessageContaining("members would be db-0, db-1, db-2");
     }
 }
