@@ -158,6 +158,9 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
             Optional<String> startFailure = failures.check(snapshot.state(), required);
+            if (upToDate) {
+                requireSameTemplate(component);
+            }
             Optional<String> rejoining = rejoin(live, snapshot, required);
             Optional<Pending> problem = rejoining
                     .or(() -> component.problemExcusing(excused))
@@ -175,6 +178,20 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             }
             return Finding.unless(problem, component);
         });
+    }
+
+    /** Fails if members that dbops has replaced are outdated again. While it holds the rollout at OnDelete, nothing else would replace them. */
+    private static void requireSameTemplate(Component component) {
+        Workload workload = component.workload();
+        List<String> outdated = component.namesWhere(member -> member.outdated() && member.healthy());
+        boolean held = workload.heldRollout() != null
+                && workload.revision() != null
+                && workload.revision().onDelete();
+        if (held && workload.pending() == null && !outdated.isEmpty()) {
+            throw new PermanentFailure(
+                    "someone else changed the pod template of " + workload.title() + " after dbops had restarted "
+                            + Names.list(outdated) + "; try again when that deploy has finished");
+        }
     }
 
     /** Appends a pod's startup failure, if any, to the wait's status. The failure's own advice then replaces "raise the timeout". */

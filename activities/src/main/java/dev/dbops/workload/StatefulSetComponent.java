@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.ComponentState.Layout;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
@@ -58,7 +61,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
         Integer start = spec.getOrdinals() == null ? null : spec.getOrdinals().getStart();
         List<Pod> pods = Ordinals.among(selected, Pods.name(set));
         String hash = status.getUpdateRevision();
-        Set<String> outdated = Pods.namesWhere(pods, pod -> hash != null && Ordinals.hasOtherRevision(pod, hash));
+        Set<String> outdated = outdated(pods, status);
         List<String> volumes = Pods.names(spec.getVolumeClaimTemplates());
         Layout layout = new Ordinals(Pods.name(set), requireNonNullElse(start, 0), volumes);
         List<String> expected =
@@ -94,10 +97,35 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
                 JsonNode strategy = HOLD.savedStrategy(set);
                 patch.annotate(HOLD.annotation(), null);
                 if (isOnDelete(set)) { // keep a strategy that someone else set
+                    if (!strategy.path("type").asText().equals("OnDelete")) {
+                        requireRolledOut(set);
+                    }
                     patch.at("/spec").set("updateStrategy", strategy);
                 }
             }
         });
+    }
+
+    /** Fails if a pod is outdated, because under RollingUpdate Kubernetes would delete it at once, even if it is the primary. */
+    private void requireRolledOut(StatefulSet set) {
+        StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
+        unobserved(set, status.getObservedGeneration()).ifPresent(pending -> {
+            throw new IllegalStateException(pending.reason()); // the activity is retried
+        });
+        List<Pod> pods = Ordinals.among(Lookup.list(api.pods(), namespace, componentSpec.selector()), Pods.name(set));
+        Set<String> outdated = outdated(pods, status);
+        if (!outdated.isEmpty()) {
+            throw new PermanentFailure(
+                    title()
+                            + " stays at updateStrategy OnDelete, because its pod template has a change that has not reached "
+                            + Names.list(outdated.stream().sorted().toList())
+                            + ", and Kubernetes would restart the primary with no switchover; the next dbops operation applies that change, the primary last");
+        }
+    }
+
+    private static Set<String> outdated(List<Pod> pods, StatefulSetStatus status) {
+        String hash = status.getUpdateRevision();
+        return Pods.namesWhere(pods, pod -> hash != null && Ordinals.hasOtherRevision(pod, hash));
     }
 
     @Override

@@ -75,6 +75,21 @@ class PostgresHazardsTest {
     }
 
     @Test
+    void whatWouldLockApplicationsOutIsRefused() {
+        lab.with("pg", members(2));
+        lab.dbops("switchover", "pg", "--dry-run").expect(0);
+
+        lab.kubectl(
+                "exec", "pg-0", "--", "sh", "-c", "echo 'host shop app 10.0.0.0/8 md5' >> /data/pgdata/pg_hba.conf");
+
+        assertThat(lab.dbops("switchover", "pg").expect(2).all()).contains("not-replicated", "pg_hba.conf");
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "superuser_reserved_connections=99")
+                        .expect(2)
+                        .all())
+                .contains("blocks-writes", "applications could not log in");
+    }
+
+    @Test
     void whatOnlyThePrimaryHasAndWhatStopsWritesAreNamed() {
         lab.with(
                 "pg",

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Others change the cluster while an operation runs. */
@@ -52,6 +53,55 @@ class InterferenceTest extends SimulatedTest {
 
         assertThat(namespace.all(Pod.class)).extracting(Given::image).containsOnly("example/db:3");
         assertThat(namespace.chronicle().departures()).noneMatch(Chronicle.Departure::wasPrimary);
+    }
+
+    @Test
+    void aRollbackDoesNotLetKubernetesApplyAnotherWritersTemplateToThePrimary() {
+        Given.after(namespace, call -> call.evicts("db-2"), () -> {
+            changeChecksum();
+            setImage("example/db:1");
+        });
+
+        assertThat(fail("upgrade db --image example/db:2").leftovers())
+                .anyMatch(left -> left.contains("stays at updateStrategy OnDelete"));
+        assertThat(namespace.chronicle().departed()).doesNotContain("db-0");
+
+        succeed("switchover db");
+        assertThat(namespace.all(Pod.class))
+                .allMatch(pod -> pod.getMetadata().getAnnotations().containsKey("checksum/config"));
+        assertThat(namespace
+                        .get(StatefulSet.class, "db")
+                        .getSpec()
+                        .getUpdateStrategy()
+                        .getType())
+                .isEqualTo("RollingUpdate");
+        assertThat(namespace.chronicle().departures()).noneMatch(Chronicle.Departure::wasPrimary);
+    }
+
+    @Test
+    void aTemplateThatChangesInMidRolloutIsNamedAsTheCause() {
+        Given.after(namespace, call -> call.evicts("db-0"), this::changeChecksum);
+
+        assertThat(fail("upgrade db --image example/db:2").message()).contains("someone else changed the pod template");
+        assertThat(namespace.chronicle().departures()).noneMatch(Chronicle.Departure::wasPrimary);
+    }
+
+    @Test
+    void aStartIsRefusedIfSomeoneHasStartedOnlySomeMembers() {
+        succeed("stop db");
+        namespace.edit(StatefulSet.class, "db", set -> set.getSpec().setReplicas(1));
+
+        assertThat(refuse("start db")).contains("had 3 replicas", "scaled it to 1");
+
+        namespace.edit(StatefulSet.class, "db", set -> set.getSpec().setReplicas(3));
+        succeed("start db");
+    }
+
+    private void changeChecksum() {
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getSpec().getTemplate().getMetadata().setAnnotations(Map.of("checksum/config", "new")));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.dbops.stop;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
@@ -53,6 +54,7 @@ public final class StartPlanner {
         List<Label> warnings = new ArrayList<>();
         for (Component component : components) {
             String name = component.name();
+            requireNotScaledByHand(component);
             int size = given != null && unsized.contains(component) ? given : size(component);
             if (size > 0) {
                 running.add(name);
@@ -87,6 +89,17 @@ public final class StartPlanner {
                 .then(Plan.forEach(bootstrapped, component -> Plan.of(new BootstrapGroup(component))))
                 .then(Plan.forEach(running, component -> Plan.of(new AwaitHealthy(component, false))));
         return recorded.isEmpty() ? plan : plan.then(new ForgetStop(recorded));
+    }
+
+    /** Refuses to take a partial start for a finished one, which would also erase the only record of the cluster's size. */
+    private static void requireNotScaledByHand(Component component) {
+        Integer recorded = component.workload().stoppedReplicas();
+        int now = component.replicas();
+        if (recorded != null && now > 0 && now < recorded && REFUSES_HARM.applies()) {
+            throw new Refusal(component.title() + " had " + recorded
+                    + " replicas when it was stopped, and someone has since scaled it to " + now + "; scale it to "
+                    + recorded + " the same way, then run dbops start again");
+        }
     }
 
     private static int size(Component component) {

@@ -1,6 +1,7 @@
 package dev.dbops.engine.etcd;
 
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.AccessFailure;
 import dev.dbops.configuration.FileDiff;
@@ -43,7 +44,7 @@ final class EtcdSettings implements SettingsDriver {
 
     private static final Pattern FLAG = Pattern.compile("(?m)^\\s+--([a-z0-9-]+)");
     private static final Set<String> IMMUTABLE =
-            Set.of("ETCD_NAME", "ETCD_DATA_DIR", "ETCD_WAL_DIR", "ETCD_FORCE_NEW_CLUSTER");
+            Set.of("ETCD_NAME", "ETCD_DATA_DIR", "ETCD_WAL_DIR", "ETCD_FORCE_NEW_CLUSTER", "ETCD_CONFIG_FILE");
 
     private static final String DEFAULT_QUOTA = String.valueOf(2L << 30);
     private static final String TRIAL = Scripts.read(EtcdSettings.class, "trial.sh");
@@ -113,12 +114,31 @@ final class EtcdSettings implements SettingsDriver {
     @Override
     public List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
         return edits.stream()
-                .filter(edit -> edit.changes() && edit.key().equals("ETCD_QUOTA_BACKEND_BYTES"))
-                .flatMap(edit -> EtcdNextStart.overQuota(
-                        edit.wanted().orElse(DEFAULT_QUOTA),
-                        Status.ask(member.state(), member.pod(), etcdctl).databaseSize())
-                        .stream())
+                .filter(SettingDiff::changes)
+                .flatMap(edit -> hazard(member, edit).stream())
                 .toList();
+    }
+
+    private Optional<Hazard> hazard(PodExec member, SettingDiff edit) {
+        String wanted = edit.wanted().orElse("");
+        String remedy = "leave that setting unchanged";
+        return switch (edit.key()) {
+            case "ETCD_QUOTA_BACKEND_BYTES" ->
+                EtcdNextStart.overQuota(
+                        edit.wanted().orElse(DEFAULT_QUOTA),
+                        Status.ask(member.state(), member.pod(), etcdctl).databaseSize());
+            case "ETCD_UNSAFE_NO_FSYNC" ->
+                wanted.matches("(?i)1|t|true")
+                        ? Optional.of(HazardCode.DATA_LOSS.of(
+                                "ETCD_UNSAFE_NO_FSYNC lets a crash of the node lose committed writes", remedy))
+                        : Optional.empty();
+            case "ETCD_MAX_TXN_OPS" ->
+                wanted.matches("0+")
+                        ? Optional.of(HazardCode.BLOCKS_WRITES.of(
+                                "with ETCD_MAX_TXN_OPS=0, etcd rejects every transaction", remedy))
+                        : Optional.empty();
+            default -> Optional.empty();
+        };
     }
 
     /** Tests a write by deleting a key that does not exist, which goes through Raft like any write but creates no revision. */

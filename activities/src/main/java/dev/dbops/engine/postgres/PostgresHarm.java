@@ -36,6 +36,9 @@ final class PostgresHarm {
             hazards.add(
                     DATA_LOSS.of("fsync=off lets a crash of the node lose commits and corrupt the database", remedy));
         }
+        if (sets(edits, "full_page_writes", false)) {
+            hazards.add(DATA_LOSS.of("full_page_writes=off lets a crash of the node corrupt the database", remedy));
+        }
         if (sets(edits, "zero_damaged_pages", true)) {
             hazards.add(DATA_LOSS.of("zero_damaged_pages=on erases the rows of any damaged page that is read", remedy));
         }
@@ -53,7 +56,33 @@ final class PostgresHarm {
                     "with these values, " + COMMITS_HANG,
                     "set synchronous_standby_names to standbys that pg_stat_replication lists"));
         }
+        tooFewConnections(edits, primary).ifPresent(hazards::add);
         return hazards;
+    }
+
+    /** The test login after a change cannot find this, because it uses a connection that is reserved for superusers. */
+    private static Optional<Hazard> tooFewConnections(
+            List<SettingDiff> edits, Supplier<Optional<PostgresLogin.Session>> primary) {
+        Optional<Integer> max = number(edits, "max_connections");
+        Optional<Integer> reserved = number(edits, "superuser_reserved_connections");
+        if (max.isEmpty() && reserved.isEmpty()) {
+            return Optional.empty();
+        }
+        return primary.get().map(PostgresLogin.Session::connections).flatMap(now -> {
+            int allowed = max.orElse(now.max()) - reserved.orElse(now.reserved());
+            String message = "max_connections less superuser_reserved_connections would be " + allowed + ", and "
+                    + now.open() + " connections are open, so applications could not log in";
+            return allowed < now.open()
+                    ? Optional.of(BLOCKS_WRITES.of(message, "allow more connections, or close some first"))
+                    : Optional.empty();
+        });
+    }
+
+    private static Optional<Integer> number(List<SettingDiff> edits, String key) {
+        return changed(edits, key)
+                .flatMap(SettingDiff::wanted)
+                .filter(value -> value.matches("\\d{1,9}"))
+                .map(Integer::valueOf);
     }
 
     private static boolean sets(List<SettingDiff> edits, String key, boolean value) {

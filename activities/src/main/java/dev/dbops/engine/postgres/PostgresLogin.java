@@ -19,6 +19,9 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
               'readOnly', current_setting('default_transaction_read_only')::bool,
               'standbyNames', current_setting('synchronous_standby_names'),
               'synchronousCommit', current_setting('synchronous_commit'),
+              'connections', json_build_object('max', current_setting('max_connections')::int,
+                'reserved', current_setting('superuser_reserved_connections')::int,
+                'open', (select count(*) from pg_stat_activity where backend_type = 'client backend')),
               'standbys', array(select application_name from pg_stat_replication where state = 'streaming'))
             """;
 
@@ -37,7 +40,10 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
             boolean readOnly,
             String standbyNames,
             String synchronousCommit,
-            List<String> standbys) {}
+            List<String> standbys,
+            Connections connections) {}
+
+    record Connections(int max, int reserved, int open) {}
 
     static PostgresLogin attempt(PodExec member) {
         String output = member.script(SCRIPT, List.of(ASK, WRITE));

@@ -62,7 +62,11 @@ public record PostgresServer(
             int synchronousStandbys,
             List<Slot> slots,
             Map<String, String> altered,
-            Map<String, Long> delays) {}
+            Map<String, Long> delays,
+            List<HbaRule> hba) {}
+
+    /** A pg_hba.conf rule for clients on the network. Two rules have the same digest if they match the same clients in the same way. */
+    public record HbaRule(String digest, boolean rejects) {}
 
     public record Slot(String name, String type) {}
 

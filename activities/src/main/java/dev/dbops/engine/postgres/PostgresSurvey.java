@@ -168,6 +168,11 @@ public record PostgresSurvey(
                             + " but not on every standby",
                     "run ALTER SYSTEM RESET on the primary, and set the value with dbops reconfigure instead"));
         }
+        if (anyStandby(standby -> admitsFewer(standby.hba(), state.hba()))) {
+            hazards.add(NOT_REPLICATED.blocking(
+                    "a standby's pg_hba.conf would turn away clients that " + primary.name() + " admits",
+                    "give every member the same rules; the view pg_hba_file_rules lists them"));
+        }
         if (!primary.unlogged().isEmpty() && !standbys.isEmpty()) {
             hazards.add(NOT_REPLICATED.blocking(
                     "unlogged tables, such as "
@@ -182,6 +187,11 @@ public record PostgresSurvey(
                     "let the superuser connect to every database"));
         }
         return hazards;
+    }
+
+    private static boolean admitsFewer(List<PostgresServer.HbaRule> standby, List<PostgresServer.HbaRule> primary) {
+        return primary.stream().anyMatch(rule -> !rule.rejects() && !standby.contains(rule))
+                || standby.stream().anyMatch(rule -> rule.rejects() && !primary.contains(rule));
     }
 
     private List<Hazard> slowPromotions() {

@@ -36,10 +36,13 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     /** Matches the redis.conf directives that CONFIG GET does not report. */
     private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
 
+    private static final Pattern RENAMES_NEEDED_COMMAND = Pattern.compile(
+            "(?i)rename-command (replicaof|slaveof|config|client|info|ping|auth|multi|exec|publish|subscribe|psync|replconf)");
+
     /** The Redis settings that dbops refuses to change (as regexes), each with the reason to show the user. */
     private static final Map<String, String> IMMUTABLE = Map.of(
             "dir|dbfilename|appendfilename|appenddirname", "members would start without their data",
-            "port|tls-port|bind|protected-mode|requirepass",
+            "port|tls-port|bind|protected-mode|requirepass|masterauth|masteruser|primaryauth|primaryuser",
                     "members and Sentinels could lose contact during the change",
             "replicaof|cluster-enabled", "Sentinel manages replication",
             "daemonize", "the container would exit");
@@ -62,6 +65,9 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         Map<String, Live> live = settings(member);
         List<StartCommand.Flag> flags = member.startup().get().flags();
         edits.forEach(edit -> check(edit, live.keySet(), flags));
+        if (member.state().replicas() > 1) {
+            edits.forEach(RedisSettings::requireFailoverWorks);
+        }
         return edits.stream()
                 .map(edit -> {
                     Live now = live.get(edit.key());
@@ -77,6 +83,21 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                     return edit.with(edit.key().equals("appendonly") ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
                 })
                 .toList();
+    }
+
+    private static void requireFailoverWorks(SettingDiff edit) {
+        if (!edit.changes() || edit.after() == null) {
+            return;
+        }
+        if (edit.key().equals("replica-priority") && RedisValues.same(edit.key(), edit.after(), "0")) {
+            throw new Refusal(
+                    "with replica-priority 0 on every member, Sentinel could never fail over; choose a higher value");
+        }
+        if (RENAMES_NEEDED_COMMAND.matcher(edit.key()).matches()) {
+            throw new Refusal(
+                    edit.key()
+                            + " would take away a command that replication, Sentinel or dbops needs; restrict it with an ACL instead");
+        }
     }
 
     private static void check(SettingDiff edit, Set<String> names, List<StartCommand.Flag> flags) {

@@ -1,6 +1,7 @@
 package dev.dbops.engine.sentinel;
 
 import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
 import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
 import static dev.dbops.cluster.HazardCode.UNCHECKED;
 import static java.util.Objects.requireNonNullElse;
@@ -37,7 +38,31 @@ record RedisSurvey(List<NextStart> members) {
         return primary()
                 .map(primary -> survey(primary, unsaved, state.replicas()))
                 .orElse(Survey.of(unsaved, List.of()))
-                .plusMemberHazards(atNextStart(state.replicas()));
+                .plusMemberHazards(atNextStart(state.replicas()))
+                .plusMemberHazards(ofReplicas(state.replicas()));
+    }
+
+    /** Returns the hazards of promoting or rebuilding each replica as it runs now. */
+    List<Survey.MemberHazard> ofReplicas(int size) {
+        List<Survey.MemberHazard> hazards = new ArrayList<>();
+        for (ServerDetails replica : replicas()) {
+            String name = replica.name();
+            long needed = replica.replicasToWrite();
+            if (needed >= size && replica.server().priority() != 0) {
+                Hazard blocks = BLOCKS_WRITES.of(
+                        name + " would take no writes as primary: its min-replicas-to-write is " + needed
+                                + ", more replicas than there are",
+                        "lower it on that replica");
+                hazards.add(new Survey.MemberHazard(name, Survey.Event.PROMOTION, blocks));
+            }
+            if ("no".equals(replica.settings().get("replica-read-only"))) {
+                Hazard loss = DATA_LOSS.of(
+                        name + " has replica-read-only off, so it may hold keys that the primary lacks",
+                        "copy those keys to the primary, and turn replica-read-only on");
+                hazards.add(new Survey.MemberHazard(name, Survey.Event.DISCARD, loss));
+            }
+        }
+        return hazards;
     }
 
     /** Returns, by pod, the reason that Redis would lose its data in a restart. Such a loss is harmless while a primary stays up to sync from. */
@@ -82,13 +107,12 @@ record RedisSurvey(List<NextStart> members) {
 
     Survey survey(ServerDetails primary, Map<String, String> unsaved, int size) {
         String name = primary.name();
-        Fields config = primary.server().config();
         List<Hazard> hazards = new ArrayList<>(onlyOn(primary));
         String line = primary.sections().text("write").strip();
         Reply reply = Reply.parse(line);
         String error = requireNonNullElse(reply.error(), "");
         String awaited = null;
-        long replicas = config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
+        long replicas = primary.replicasToWrite();
         if (error.startsWith("NOREPLICAS") && replicas >= size) {
             hazards.add(BLOCKS_WRITES.of(
                     name + " refuses writes: min-replicas-to-write is " + replicas + ", more replicas than there are",
@@ -112,10 +136,7 @@ record RedisSurvey(List<NextStart> members) {
 
     private List<Hazard> onlyOn(ServerDetails primary) {
         String name = primary.name();
-        List<ServerDetails> replicas = members.stream()
-                .map(NextStart::now)
-                .filter(answer -> !answer.server().isPrimary())
-                .toList();
+        List<ServerDetails> replicas = replicas();
         List<String> users = replicas.stream()
                 .filter(replica -> !replica.logins().isEmpty())
                 .flatMap(replica -> Login.lost(primary.logins(), replica.logins()).stream())
@@ -131,6 +152,15 @@ record RedisSurvey(List<NextStart> members) {
             hazards.add(NOT_REPLICATED.blocking(
                     name + " has ACL users or passwords that a replica lacks: " + Names.list(users),
                     "put those ACL users in the configuration file, and create them on every member"));
+        }
+        List<String> restricted = replicas.stream()
+                .flatMap(replica -> primary.usersRestrictedOn(replica).stream())
+                .distinct()
+                .toList();
+        if (!restricted.isEmpty()) {
+            hazards.add(NOT_REPLICATED.blocking(
+                    name + " gives these ACL users permissions that a replica does not: " + Names.list(restricted),
+                    "give those users the same permissions on every member"));
         }
         String remedy = "give every member the same values with dbops reconfigure";
         Capacity capacity = primary.server().capacity();
@@ -153,6 +183,13 @@ record RedisSurvey(List<NextStart> members) {
                     "have clients reload their scripts on a NOSCRIPT error, or use Redis functions"));
         }
         return hazards;
+    }
+
+    private List<ServerDetails> replicas() {
+        return members.stream()
+                .map(NextStart::now)
+                .filter(answer -> !answer.server().isPrimary())
+                .toList();
     }
 
     private Optional<ServerDetails> primary() {

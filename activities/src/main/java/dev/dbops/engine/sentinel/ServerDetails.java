@@ -88,9 +88,28 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
 
     /** Returns the credentials of each ACL user, or an empty map if Redis refused ACL LIST. */
     Map<String, Login> logins() {
-        return Login.of(Reply.parse(sections.text("users")).values().stream()
+        return Login.of(users());
+    }
+
+    /** Returns the ACL users that may do less on the other server. Redis versions print the same rules differently, so those are not compared. */
+    List<String> usersRestrictedOn(ServerDetails other) {
+        boolean comparable = other.server()
+                .info()
+                .text("redis_build_id")
+                .equals(server.info().text("redis_build_id"));
+        return comparable ? Permissions.reduced(Permissions.of(users()), Permissions.of(other.users())) : List.of();
+    }
+
+    private List<Directive> users() {
+        return Reply.parse(sections.text("users")).values().stream()
                 .map(line -> Directive.of(line, "ACL LIST", true))
-                .toList());
+                .toList();
+    }
+
+    /** Returns how many replicas must be connected for this server to take writes as primary. */
+    long replicasToWrite() {
+        Fields config = server.config();
+        return config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
     }
 
     @Override

@@ -20,6 +20,9 @@ state=$(sql postgres -c "select json_build_object(
   'synchronousStandbys', (select count(*) from pg_stat_replication where sync_state in ('sync', 'quorum') and state = 'streaming'),
   'slots', (select json_agg(json_build_object('name', slot_name, 'type', slot_type)) from pg_replication_slots where not temporary),
   'altered', (select json_object_agg(name, md5(setting)) from pg_file_settings where sourcefile like '%/postgresql.auto.conf'),
+  'hba', (select json_agg(json_build_object('rejects', auth_method = 'reject', 'digest', md5(concat_ws(' ', type, database, user_name,
+      auth_method, netmask, case when netmask is null then address else host(address::inet & netmask::inet) end))))
+    from pg_hba_file_rules where error is null and type <> 'local' and database <> '{replication}'),
   'delays', (select json_object_agg(name, setting::bigint) from pg_settings
     where name in ('max_standby_streaming_delay', 'recovery_min_apply_delay')))::jsonb") || exit 0
 printf 'state %s\n' "$state"

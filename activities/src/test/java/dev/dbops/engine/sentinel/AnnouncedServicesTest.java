@@ -32,7 +32,7 @@ class AnnouncedServicesTest {
 
         assertThat(announcing.obstacle(List.of("db-2"))).isEmpty();
         assertThat(announcing.obstacle(List.of("db-2", "db-3")).orElseThrow().reason())
-                .contains("db-0 announces announce-0", "none for db-3;", "the chart's values");
+                .contains("db-0 announces announce-0", "none for db-3,", "the chart's values");
     }
 
     @Test

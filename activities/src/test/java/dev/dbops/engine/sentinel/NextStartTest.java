@@ -252,6 +252,41 @@ class NextStartTest {
     }
 
     @Test
+    void aUserThatMayDoLessOnAReplicaRefuses() {
+        users.add("user app on nopass ~* -@all +@read");
+        NextStart narrow = next("role:slave\nslave_priority:1\n", "");
+        users.set(1, "user app on nopass ~* +@all");
+        NextStart wide = next("role:slave\nslave_priority:1\n", "");
+        users.set(1, "user app on nopass ~app:* -@all +@read +@write");
+        NextStart primary = next();
+
+        assertThat(new RedisSurvey(List.of(primary, wide))
+                        .survey(primary.now(), Map.of(), 2)
+                        .hazards())
+                .isEmpty();
+        assertThat(new RedisSurvey(List.of(primary, narrow))
+                        .survey(primary.now(), Map.of(), 2)
+                        .hazards())
+                .singleElement()
+                .matches(Hazard::refuses)
+                .extracting(Hazard::message)
+                .asString()
+                .endsWith("a replica does not: app");
+    }
+
+    @Test
+    void aReplicaThatCouldNotWriteIsNotPromotedAndAWritableOneIsNotRebuilt() {
+        running.putAll(Map.of("min-replicas-max-lag", "10", "min-replicas-to-write", "2", "replica-read-only", "yes"));
+        assertThat(new RedisSurvey(List.of(next("role:slave\nslave_priority:1\n", ""))).ofReplicas(3))
+                .isEmpty();
+
+        running.putAll(Map.of("min-replicas-to-write", "3", "replica-read-only", "no"));
+        assertThat(new RedisSurvey(List.of(next("role:slave\nslave_priority:1\n", ""))).ofReplicas(3))
+                .extracting(found -> found.event() + " " + found.hazard().code())
+                .containsExactly("PROMOTION blocks-writes", "DISCARD data-loss");
+    }
+
+    @Test
     void aFileThatChangedWhileItWasStoppedIsJudgedByTheStopsRecord() {
         assertThat(ColdStart.of(pod(), "redis").after(stopped("1"))).isEmpty();
         assertThat(ColdStart.of(pod(), "redis").after(stopped("0")).toString())

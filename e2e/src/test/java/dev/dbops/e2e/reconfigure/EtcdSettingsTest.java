@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class EtcdSettingsTest {
@@ -23,6 +24,18 @@ class EtcdSettingsTest {
                             .expect(2)
                             .all())
                     .contains("etcd would not start");
+
+            Map.of(
+                            "ETCD_CONFIG_FILE=/dev/null",
+                            "immutable",
+                            "ETCD_MAX_TXN_OPS=0",
+                            "blocks-writes",
+                            "ETCD_UNSAFE_NO_FSYNC=true",
+                            "data-loss")
+                    .forEach((setting, why) -> assertThat(lab.dbops("reconfigure", "kv", "--set", setting)
+                                    .expect(2)
+                                    .all())
+                            .contains(why));
 
             lab.ledger.losesNothing("kv", "reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000");
             for (String pod : List.of("kv-0", "kv-1", "kv-2")) {

@@ -86,6 +86,22 @@ class RedisSettingsTest {
     }
 
     @Test
+    void whatWouldBreakReplicationOrFailoverIsRefused() {
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "replica-priority=0")
+                        .expect(2)
+                        .all())
+                .contains("never fail over");
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "masteruser=nobody")
+                        .expect(2)
+                        .all())
+                .contains("lose contact");
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "rename-command REPLICAOF=")
+                        .expect(2)
+                        .all())
+                .contains("would take away a command");
+    }
+
+    @Test
     void badNamesAndValuesAreRefusedInRedissWords() {
         assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemroy=1gb")
                         .expect(2)
