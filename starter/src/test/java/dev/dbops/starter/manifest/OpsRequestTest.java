@@ -220,7 +220,7 @@ class OpsRequestTest {
             type: RebuildInstance, rebuildFrom: [{componentName: db, inPlace: false, instances: [{name: a}]}] | under a new name
             type: RebuildInstance, rebuildFrom: [{componentName: db, instances: [{name: a, targetNodeName: b}]}] | choosing a member
             type: Expose, expose: [{componentName: db, services: [{name: a}]}] | expose[0].switch: is required
-            type: Expose, expose: [{componentName: db, switch: Enable, services: []}] | name a service
+            type: Expose, expose: [{componentName: db, switch: Enable, services: []}] | at least one Service
             type: Expose, expose: [{switch: Enable, services: [{name: a}]}] | a Service that belongs to no component
             type: Expose, expose: [{componentName: db, switch: Enable, services: [{name: A}]}] | services[0]: 'A' is not a valid
             type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: 1, onlineInstancesToOffline: [a, b]}}] | names more instances
