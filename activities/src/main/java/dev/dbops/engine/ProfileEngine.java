@@ -32,16 +32,6 @@ import java.util.Optional;
  */
 public record ProfileEngine(Profile profile, String container) implements Engine, Promoter, Poolable {
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Optional<Poolable> poolable() {
-        return Optional.of(this);
-    }
-
-    @Override
     public Identity identity() {
         return new Identity("profile", Topology.PRIMARY_AND_REPLICAS, container);
     }

@@ -92,11 +92,6 @@ public record RoleBlind(
     }
 
     @Override
-    public Scaler scaler() {
-        return this;
-    }
-
-    @Override
     public Identity identity() {
         return new Identity(Engine.NONE, Topology.ROLE_BLIND, container);
     }

@@ -14,8 +14,8 @@ import java.util.Optional;
  * Operates one kind of database, for one component. An engine reaches the database only through the Kubernetes API, and
  * credentials never leave the pod.
  *
- * <p>Only {@link #identity}, {@link #observe} and {@link #survey} are required. Override a capability, such as {@link
- * #promoter} or {@link #settingsDriver}, to support the operations that need it.
+ * <p>Only {@link #identity}, {@link #observe} and {@link #survey} are required. To support more operations, also implement a
+ * capability such as {@link Promoter}, or override its method to return a separate object.
  */
 public interface Engine {
     /** The engine name of a component whose database is not recognised. */
@@ -77,37 +77,41 @@ public interface Engine {
     }
 
     default Promoter promoter() {
-        return Promoter.NONE;
+        return as(Promoter.class).orElse(Promoter.NONE);
     }
 
     default Scaler scaler() {
-        return Scaler.NONE;
+        return as(Scaler.class).orElse(Scaler.NONE);
     }
 
     default RestartHooks restartHooks() {
-        return RestartHooks.NONE;
+        return as(RestartHooks.class).orElse(RestartHooks.NONE);
     }
 
     default Optional<Poolable> poolable() {
-        return Optional.empty();
+        return as(Poolable.class);
     }
 
     /** Returns the check for data loss, or empty if the database cannot report its replication position. */
     default Optional<DataCheck> dataCheck() {
-        return Optional.empty();
+        return as(DataCheck.class);
     }
 
     /** Returns the check of a new image's server version, or empty if the version does not matter or cannot be determined. */
     default Optional<ImageCheck> imageCheck() {
-        return Optional.empty();
+        return as(ImageCheck.class);
     }
 
     default Optional<Rebuilder> rebuilder() {
-        return Optional.empty();
+        return as(Rebuilder.class);
     }
 
     /** Returns the code that checks and applies the database's settings, or empty if unsupported. {@code running} may be an empty list. */
     default Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.empty();
+    }
+
+    private <T> Optional<T> as(Class<T> capability) {
+        return Optional.of(this).filter(capability::isInstance).map(capability::cast);
     }
 }

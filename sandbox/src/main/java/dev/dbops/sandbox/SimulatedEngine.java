@@ -35,11 +35,6 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public Optional<DataCheck> dataCheck() {
-        return Optional.of(this);
-    }
-
-    @Override
     public List<DataPosition> positions(ComponentState state, Component seen) {
         return state.answering(seen).stream()
                 .map(pod -> new DataPosition(Pods.name(pod), admin(state, pod, "identity"), Map.of()))
@@ -57,11 +52,6 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
             }
         }
         return seen.roleProblem().<Comparison>map(Unknown::new).orElse(new Intact());
-    }
-
-    @Override
-    public Optional<Rebuilder> rebuilder() {
-        return Optional.of(this);
     }
 
     @Override

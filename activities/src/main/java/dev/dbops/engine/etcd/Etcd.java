@@ -77,16 +77,6 @@ public final class Etcd implements Engine, Promoter, Scaler {
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Scaler scaler() {
-        return this;
-    }
-
-    @Override
     public Identity identity() {
         return new Identity(NAME, Topology.QUORUM, container.getName());
     }

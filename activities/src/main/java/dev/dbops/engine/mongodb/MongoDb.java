@@ -70,21 +70,6 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Scaler scaler() {
-        return this;
-    }
-
-    @Override
-    public RestartHooks restartHooks() {
-        return this;
-    }
-
-    @Override
     public boolean mayFallBack() {
         return true;
     }

@@ -74,21 +74,6 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Scaler scaler() {
-        return this;
-    }
-
-    @Override
-    public RestartHooks restartHooks() {
-        return this;
-    }
-
-    @Override
     public Identity identity() {
         return new Identity(NAME, Topology.QUORUM, container.getName());
     }

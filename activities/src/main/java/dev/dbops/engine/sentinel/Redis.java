@@ -82,21 +82,6 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Scaler scaler() {
-        return this;
-    }
-
-    @Override
-    public RestartHooks restartHooks() {
-        return this;
-    }
-
-    @Override
     public Identity identity() {
         return new Identity(SentinelKind.NAME, Topology.PRIMARY_AND_REPLICAS, cli.containerName());
     }

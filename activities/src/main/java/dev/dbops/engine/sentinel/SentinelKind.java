@@ -106,16 +106,6 @@ public final class SentinelKind implements EngineKind {
     /** A workload that runs only Sentinels. It has no primary, and a Sentinel is healthy once it is connected to all the others. */
     record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, RestartHooks {
         @Override
-        public Scaler scaler() {
-            return this;
-        }
-
-        @Override
-        public RestartHooks restartHooks() {
-            return this;
-        }
-
-        @Override
         public Identity identity() {
             return new Identity(
                     SentinelKind.NAME, Topology.LEADERLESS, sentinels.cli().containerName());

@@ -59,16 +59,6 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Optional<Poolable> poolable() {
-        return Optional.of(this);
-    }
-
-    @Override
     public Identity identity() {
         return new Identity("postgresql", Topology.PRIMARY_AND_REPLICAS, ClusterObject.CONTAINER);
     }

@@ -82,11 +82,6 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public RestartHooks restartHooks() {
-        return this;
-    }
-
-    @Override
     public Identity identity() {
         String container = definition.pod().getContainers().get(0).getName();
         return database.map(Engine::identity).orElse(new Identity("kubeblocks", topologyByDefinition(), container));

@@ -42,11 +42,6 @@ class KubeBlocksEngineTest {
     /** One that only its members can show to fit. */
     private record Asked(DatabaseState answer) implements Engine, RestartHooks {
         @Override
-        public RestartHooks restartHooks() {
-            return this;
-        }
-
-        @Override
         public Identity identity() {
             return new Identity("asked", Topology.QUORUM, "db");
         }

@@ -89,16 +89,6 @@ public final class Patroni implements Engine, Promoter, Poolable {
     }
 
     @Override
-    public Promoter promoter() {
-        return this;
-    }
-
-    @Override
-    public Optional<Poolable> poolable() {
-        return Optional.of(this);
-    }
-
-    @Override
     public Identity identity() {
         return new Identity(NAME, Topology.PRIMARY_AND_REPLICAS, container.getName());
     }
