@@ -185,6 +185,7 @@ class KubeBlocksEngineTest {
                         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
                         .filter(Method::isDefault)
                         .map(Method::getName)
+                        .filter(name -> !name.equals("restartHooks")) // it implements RestartHooks itself
                         .filter(name -> !passedOn.contains(name)))
                 .isSubsetOf("name", "topology", "container", "mayFallBack", "holdsState", "scaler", "needsBootstrap");
     }
