@@ -31,7 +31,13 @@ spec:
     metadata: {labels: *labels}
     spec:
       terminationGracePeriodSeconds: 1
-      containers: [{name: pgbackrest, image: "lab.local/busybox:1"}]
+      containers:
+        - name: pgbackrest
+          image: lab.local/busybox:1
+          volumeMounts: [{name: repo1, mountPath: /pgbackrest/repo1}]
+  volumeClaimTemplates:
+    - metadata: {name: repo1}
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 ---
 apiVersion: apps/v1
 kind: Deployment

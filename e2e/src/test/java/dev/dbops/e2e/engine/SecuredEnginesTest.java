@@ -98,7 +98,7 @@ class SecuredEnginesTest {
         try (Lab lab = securedEtcd(
                 Lab.manifest("etcd-secured").replace("exec etcd", "[ \"$state\" = new ] || exit 1; exec etcd"))) {
             assertThat(lab.dbops("scale", "kv", "--replicas", "4").expect(1).all())
-                    .contains("kv-3 cannot start");
+                    .contains("without coming up");
 
             assertThat(members(lab)).hasSize(3);
             assertThat(lab.uids("kv")).containsOnlyKeys("kv-0", "kv-1", "kv-2");
