@@ -120,6 +120,11 @@ public final class Pods {
                 .findFirst();
     }
 
+    /** Whether the host is the pod's IP address, or a DNS name that starts with the pod's name. */
+    public static boolean hasAddress(Pod pod, String host) {
+        return host.equals(status(pod).getPodIP()) || (host + ".").startsWith(name(pod) + ".");
+    }
+
     public static boolean markedHung(Pod pod) {
         return hasAnnotation(pod, HUNG, "true");
     }

@@ -102,6 +102,11 @@ public interface Engine {
         return as(ImageCheck.class);
     }
 
+    /** Returns the means to promote a replica when the primary is gone, or empty if dbops cannot do that for this database. */
+    default Optional<Failover> failover() {
+        return as(Failover.class);
+    }
+
     default Optional<Rebuilder> rebuilder() {
         return as(Rebuilder.class);
     }

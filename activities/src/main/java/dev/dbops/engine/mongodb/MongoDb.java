@@ -19,6 +19,7 @@ import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.Failover;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
@@ -192,6 +193,11 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
         return state.expected().size() < 2 || !set(state).supported()
                 ? Optional.empty()
                 : membership(state).admitNewest(joinsByItself());
+    }
+
+    @Override
+    public Optional<Failover> failover() {
+        return Optional.of(new ForcedReconfig(mongosh));
     }
 
     @Override

@@ -27,7 +27,15 @@ import org.jspecify.annotations.Nullable;
 record Mongosh(String container) {
     private static final String RUN = Scripts.read(Mongosh.class, "mongosh.sh");
     private static final String SCRIPT = Stream.of(
-                    "connect", "history", "nextstart", "status", "stepdown", "reconfig", "settings", "serve")
+                    "connect",
+                    "history",
+                    "nextstart",
+                    "status",
+                    "stepdown",
+                    "reconfig",
+                    "failover",
+                    "settings",
+                    "serve")
             .map(name -> Scripts.read(Mongosh.class, name + ".js"))
             .collect(joining());
     private static final String MARK = "dbops:";
@@ -49,6 +57,9 @@ record Mongosh(String container) {
         STEP_DOWN,
         FREEZE,
         RECONFIG,
+        STANDING,
+        FORCE_RECONFIG,
+        READMIT,
         SETTINGS
     }
 

@@ -73,9 +73,14 @@ record Bootstrap(ComponentState state, Client client) {
         }
         Grouped chosen = found.value();
         recordChoice(last.get(), chosen);
+        startOn(chosen);
+        return Pending.of("the group is being bootstrapped on " + chosen.pod());
+    }
+
+    /** Bootstraps the group on this member, in the background. The caller must know that no other group is running. */
+    void startOn(Grouped chosen) {
         String script = Client.piped(statements(chosen.status())) + " || " + Client.piped(RESET_FLAG);
         client.runInBackground(state, state.pod(chosen.pod()).orElseThrow(), script);
-        return Pending.of("the group is being bootstrapped on " + chosen.pod());
     }
 
     /** Waits while servers that ran Group Replication before a stop come back without it. Fails once all their pods have been Ready for 30s. */

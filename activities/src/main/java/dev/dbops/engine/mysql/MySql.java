@@ -20,6 +20,7 @@ import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.Failover;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Promoter;
@@ -216,6 +217,11 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return group.primary().isPresent()
                 && !removed.isEmpty()
                 && removed.stream().allMatch(hasLeft);
+    }
+
+    @Override
+    public Optional<Failover> failover() {
+        return Optional.of(new GroupFailover(client, groups::of));
     }
 
     @Override

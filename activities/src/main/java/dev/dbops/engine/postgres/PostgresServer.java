@@ -110,6 +110,19 @@ public record PostgresServer(
                 .matches("RecoveryWalStream|RecoveryWalAll");
     }
 
+    /**
+     * Returns the host from which a standby is receiving WAL, or empty if it has no live connection. An idle primary is heard from once in half of
+     * wal_receiver_timeout, when the standby pings it.
+     */
+    public static Optional<String> walSender(ComponentState state, Pod standby, String container) {
+        String query = """
+            sql postgres -c "select 'sender ' || sender_host from pg_stat_wal_receiver, cast(current_setting('wal_receiver_timeout') as interval) patience
+              where status = 'streaming' and (patience = '0' or last_msg_receipt_time > now() - patience * 0.75)"
+            """;
+        return lines(run(state, standby, container, "receiver", query, LIMIT), "sender").stream()
+                .findFirst();
+    }
+
     /** Runs CHECKPOINT, so that the checkpoint at shutdown is short. Best effort. */
     public static void checkpoint(ComponentState state, Pod pod, String container) {
         String command = "sql_limit=2min sql postgres -c checkpoint";

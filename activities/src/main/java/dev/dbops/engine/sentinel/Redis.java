@@ -22,6 +22,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.Failover;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
@@ -62,6 +63,11 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.of(new RedisSettings(cli));
+    }
+
+    @Override
+    public Optional<Failover> failover() {
+        return Optional.of(new SentinelFailover(cli, sentinels.cli(), readings::of));
     }
 
     @Override

@@ -2,6 +2,7 @@
 const JOBS = {
   LOOK: look, DATABASES: databases, HISTORY: history, NEXT_START: nextStart, TRY_KEY: tryKey, TRY_OUT: tryOut,
   STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings,
+  STANDING: standing, FORCE_RECONFIG: forceReconfig, READMIT: readmit,
 };
 const IDLE_SECONDS = 36;
 

@@ -54,7 +54,7 @@ class MongoshScriptTest {
 
     /** Node runs such a call, and the real mongosh does not. */
     @ParameterizedTest
-    @CsvSource({"connect", "history", "nextstart", "status", "stepdown", "reconfig", "settings", "serve"})
+    @CsvSource({"connect", "history", "nextstart", "status", "stepdown", "reconfig", "failover", "settings", "serve"})
     void noMethodIsCalledWithinAnOptionalChain(String script) {
         assertThat(Scripts.read(Mongosh.class, script + ".js")).doesNotContainPattern("\\?\\.[\\w.?]+\\(");
     }

@@ -187,6 +187,14 @@ class KubeBlocksEngineTest {
                         .map(Method::getName)
                         .filter(name -> !name.equals("restartHooks")) // it implements RestartHooks itself
                         .filter(name -> !passedOn.contains(name)))
-                .isSubsetOf("name", "topology", "container", "mayFallBack", "holdsState", "scaler", "needsBootstrap");
+                .isSubsetOf(
+                        "name",
+                        "topology",
+                        "container",
+                        "mayFallBack",
+                        "holdsState",
+                        "scaler",
+                        "needsBootstrap",
+                        "failover");
     }
 }

@@ -25,6 +25,7 @@ import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.Failover;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Poolable;
 import dev.dbops.spi.Promoter;
@@ -71,6 +72,11 @@ public final class Patroni implements Engine, Promoter, Poolable {
     Patroni(Container container) {
         this.container = container;
         this.api = new PatroniApi(container);
+    }
+
+    @Override
+    public Optional<Failover> failover() {
+        return Optional.of(new PatroniFailover(api, container()));
     }
 
     @Override

@@ -93,6 +93,16 @@ public final class PatroniApi {
         return new Reply(Integer.parseInt(lines[0].strip()), lines[1]);
     }
 
+    /** Returns Patroni's timeline history. The reply is a JSON array, which {@link #read} would not take for Patroni's. */
+    JsonNode history(ComponentState state, Pod pod) {
+        try {
+            return Payloads.json()
+                    .readTree(call(state, pod, "GET", "/history", null).body());
+        } catch (JsonProcessingException notJson) {
+            throw new IllegalStateException("Patroni's history cannot be parsed");
+        }
+    }
+
     /** Maps each PostgreSQL parameter in Patroni's local configuration to the file or environment variable that sets it. */
     Map<String, String> localParameters(ComponentState state, Pod pod) {
         return answerIn(call(state, pod, "LOCAL", "/", null))

@@ -30,9 +30,11 @@ import org.jspecify.annotations.Nullable;
 record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode config, JsonNode members) {
     /** Returns whether Patroni's synchronous_mode is in effect. Patroni ignores that setting in a standby cluster. */
     static boolean synchronous(JsonNode config) {
-        JsonNode source = config.path("standby_cluster");
-        boolean standbyCluster = Stream.of("host", "port", "restore_command").anyMatch(source::hasNonNull);
-        return isOn(config.path("synchronous_mode")) && !standbyCluster;
+        return isOn(config.path("synchronous_mode")) && !isStandbyCluster(config);
+    }
+
+    static boolean isStandbyCluster(JsonNode config) {
+        return Stream.of("host", "port", "restore_command").anyMatch(config.path("standby_cluster")::hasNonNull);
     }
 
     /** Parses a boolean as Patroni does. */

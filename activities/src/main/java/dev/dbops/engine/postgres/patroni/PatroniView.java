@@ -83,13 +83,8 @@ record PatroniView(
     }
 
     private @Nullable String ineligibility(PatroniMember member) {
-        JsonNode tags = member.status().path("tags");
-        if (member.tagged("nofailover")) {
-            return "is tagged nofailover";
-        } else if (!tags.has("nofailover") && tags.path("failover_priority").asInt(1) <= 0) {
-            return "has failover_priority 0";
-        } else if (member.status().path("watchdog_failed").asBoolean()) {
-            return "has a watchdog that does not work (Patroni reports watchdog_failed)";
+        if (member.barredFromPromotion().isPresent()) {
+            return member.barredFromPromotion().get();
         } else if (member.tagged("nostream")) {
             return "is tagged nostream, so it would lack the last writes";
         }
@@ -151,6 +146,28 @@ record PatroniView(
             JsonNode wal = status.path("xlog");
             return wal.path(wal.has("location") ? "location" : "replayed_location")
                     .asLong();
+        }
+
+        /** The end of a standby's WAL, all of which it replays before it is promoted. */
+        long received() {
+            return Math.max(position(), status.at("/xlog/received_location").asLong());
+        }
+
+        long timeline() {
+            return status.path("timeline").asLong();
+        }
+
+        /** Returns why Patroni would never promote this member, even on request. */
+        Optional<String> barredFromPromotion() {
+            JsonNode tags = status.path("tags");
+            if (tagged("nofailover")) {
+                return Optional.of("is tagged nofailover");
+            } else if (!tags.has("nofailover") && tags.path("failover_priority").asInt(1) <= 0) {
+                return Optional.of("has failover_priority 0");
+            }
+            return status.path("watchdog_failed").asBoolean()
+                    ? Optional.of("has a watchdog that does not work (Patroni reports watchdog_failed)")
+                    : Optional.empty();
         }
 
         boolean hasWalToReplay() {
