@@ -59,14 +59,13 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     .filter(member -> member.health() == Health.DOWN)
                     .toList();
             List<Member> next = outage ? primaryLast(going) : down.isEmpty() ? going.subList(0, 1) : down;
-            if ((!outage || othersAreBack(component, going))
-                    && component.members().size() > 1
+            if ((!outage || othersAreBack(component, going)) && !component.hasFixedRoles() && component.members().size() > 1
                     && component.doubt().isEmpty()
                     && next.stream().anyMatch(Member::leads)) {
                 return Finding.found(false);
             }
             Optional<Pending> unsafe =
-                    whyNotEvict(scope, live, snapshot, next, outage).or(() -> runningBackup(scope, next));
+                    new EvictionChecks(clusters, scope, live).whyNot(snapshot, next, outage);
             if (unsafe.isPresent()) {
                 // The operator restarts replicas too. Fail early if one of those cannot start.
                 if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
@@ -76,9 +75,17 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 }
                 return Finding.unless(unsafe);
             }
-            if ((outage || component.members().size() == 1) && !hookRan.getAndSet(true)) {
-                live.engine().restartHooks().beforeStopping(snapshot.state());
-            }
+            List<Pod> nextPods = next.stream().map(member -> snapshot.state().requirePod(member.pod())).toList();
+ if (scope.byRole() && pods.size() == 1 && component.includesFixedPrimary(namesOf(next))) {
+    return Finding.unless(Evictions.whyForbidden(snapshot.state(), nextPods.get(0)), false);
+ }
+ if (!hookRan.getAndSet(true)) {
+    if (outage || component.members().size() == 1) {
+        live.engine().restartHooks().beforeStopping(snapshot.state());
+    } else {
+        live.engine().restartHooks().beforeReplacing(snapshot.state(), nextPods);
+    }
+ }
             Optional<Pending> refused = Evictions.evict(snapshot.state(), live.engine(), component, next);
             return refused.isEmpty() && next.size() < going.size()
                     ? Finding.notYet("the members are being restarted one at a time")
@@ -199,24 +206,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return new Pending(startFailure.isEmpty() ? seen : Failures.cause(seen) + "; " + startFailure.get());
     }
 
-    /** Reports a running backup that an eviction could break. The workflow checks earlier, but a backup may start since, and rollbacks skip that check. */
-    private Optional<Pending> runningBackup(Scope scope, List<Member> going) {
-        if (going.stream().noneMatch(Member::replicating)) {
-            return Optional.empty();
-        }
-        try {
-            ManagedCluster found = clusters.recentlyFound(scope.cluster());
-            return LiveBackupActivities.running(BackupMethods.of(clusters.api(), scope.cluster(), found))
-                    .map(backup -> new Pending(
-                            "the backup " + backup + " is running" + Failures.NEXT + "try again when it has ended"));
-        } catch (RuntimeException fault) {
-            if (!Faults.permanent(fault)) {
-                throw fault;
-            }
-            // The workflow's earlier check for backups hit this error too, and was allowed to continue.
-            return Optional.empty();
-        }
-    }
+
 
     /** Runs the database's steps for rejoining the members to replication. Returns what is still awaited, or empty if nothing is. */
     private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
@@ -248,18 +238,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 && component.members().stream().anyMatch(member -> !member.leads() && member.ready());
     }
 
-    private static Optional<Pending> whyNotEvict(
-            Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members, boolean outage) {
-        Component component = snapshot.component();
-        List<String> going = namesOf(members);
-        return Optional.ofNullable(component.workload().pending())
-                .map(Pending::new)
-                .or(() -> outage
-                        ? Disruption.uncertainty(component)
-                        : live.engine().whyNotDown(snapshot.state(), component, going))
-                .or(() -> DataSafety.beforeEvicting(live.survey(snapshot), going, scope.accepted())
-                        .map(hazard -> new Pending(hazard.explain())));
-    }
+
     /** Reports a member that has not yet been Ready for minReadySeconds, so that dbops waits as the StatefulSet controller would. */
     private static Optional<Pending> tooFresh(LiveComponent.Snapshot snapshot, List<Member> members) {
         Workload.Pacing pacing = snapshot.component().workload().pacing();

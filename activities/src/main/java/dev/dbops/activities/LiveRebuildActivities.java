@@ -37,8 +37,8 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     @Override
     public String requireMeans(Scope scope, String member) {
         LiveComponent live = clusters.component(scope);
-        Rebuilder rebuilder = rebuilder(live);
         LiveComponent.Snapshot snapshot = live.snapshot();
+ Rebuilder rebuilder = rebuilder(live, snapshot);
         Optional<Obstacle> obstacle = RebuildPlanner.obstacle(snapshot.component(), member)
                 .or(() -> rebuilder.obstacle(
                         replica(snapshot, snapshot.state().pod(member).orElseThrow(), "")));
@@ -68,14 +68,14 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.found(true);
             }
             Optional<Pending> unsafe = whyNotDiscard(scope, live, snapshot, id)
-                    .or(() -> rebuilder(live)
+                    .or(() -> rebuilder(live, snapshot)
                             .obstacle(replica(snapshot, pod, key))
                             .map(obstacle -> new Pending(obstacle.reason())));
             if (unsafe.isPresent()) {
                 return Finding.notYet(unsafe.get().reason());
             }
             try {
-                rebuilder(live).discard(replica(snapshot, pod, key));
+                rebuilder(live, snapshot).discard(replica(snapshot, pod, key));
             } catch (IllegalStateException unanswered) {
                 // Keep waiting for the unresponsive member, since only a user may declare it hung (dbops.dev/hung).
                 Pending doubt = Disruption.uncertainty(snapshot.component()).orElseThrow(() -> unanswered);
@@ -93,7 +93,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
             Optional<Pod> stale = snapshot.state()
                     .pod(id)
                     .filter(pod -> !Pods.terminating(pod))
-                    .filter(pod -> rebuilder(live).needsNewPod()
+                    .filter(pod -> rebuilder(live, snapshot).needsNewPod()
                             || Pods.markedHung(pod)
                             || !Pods.running(pod, live.engine().container()));
             if (stale.isEmpty()) {
@@ -122,10 +122,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.found(member.name());
             }
             Optional<String> startFailure = failures.check(snapshot.state(), List.of(member));
-            String seen = component
-                    .primary()
-                    .flatMap(primary -> rebuilder(live)
-                            .followCopy(snapshot.state(), snapshot.state().requirePod(primary.pod()), member.name()))
+            String seen = snapshot.state().upstreamPod(component).flatMap(primary -> rebuilder(live, snapshot).followCopy(snapshot.state(), primary, member.name()))
                     .map(progress -> member.name() + " " + progress)
                     .orElse(member.condition());
             return Finding.notYet(
@@ -164,15 +161,14 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     private static Replica replica(LiveComponent.Snapshot snapshot, Pod pod, String key) {
-        Pod primary = snapshot.state()
-                .requirePod(snapshot.component().primary().orElseThrow().pod());
+        Pod primary = snapshot.state().upstreamPod(snapshot.component()).orElseThrow(() -> new IllegalStateException("the primary has just been replaced"));
         return new Replica(snapshot.state(), snapshot.component(), pod, primary, key);
     }
 
-    private static Rebuilder rebuilder(LiveComponent live) {
+    private static Rebuilder rebuilder(LiveComponent live, LiveComponent.Snapshot snapshot) {
         Engine engine = live.engine();
         String message = "dbops cannot rebuild a member of " + live.managed().name() + ": its engine, '" + engine.name()
                 + "', has no way to copy the data again";
-        return engine.rebuilder().orElseThrow(() -> new Refusal(message));
+        return engine.rebuilder(snapshot.component().database().topology()).orElseThrow(() -> new Refusal(message));
     }
 }

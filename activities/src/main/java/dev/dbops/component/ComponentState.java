@@ -1,4 +1,5 @@
 package dev.dbops.component;
+import dev.dbops.kubernetes.Lookup;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
@@ -51,6 +52,11 @@ public record ComponentState(
 
     public Optional<Pod> primaryPod(Component seen) {
         return seen.primary().flatMap(primary -> pod(primary.name()));
+    }
+
+    /** Returns the pod of the primary that the component's replicas follow, even if it is in another component. */
+    public Optional<Pod> upstreamPod(Component seen) {
+        return seen.upstream().flatMap(primary -> pod(primary.pod()).or(() -> Lookup.find(api().pods(), namespace(), primary.name()).filter(pod -> Pods.uid(pod).equals(primary.uid()))));
     }
 
     public KubernetesClient api() {

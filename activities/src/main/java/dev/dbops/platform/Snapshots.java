@@ -59,7 +59,9 @@ final class Snapshots {
         }
         Topology topology = requireNonNullElse(reading.topology(), engine.topology());
         Optional<String> noSwitchover = engine.promoter().handoverObstacle().map(Obstacle::reason);
-        Database database = new Database(
+        DatabaseState.Source elsewhere = reading.source();
+ Database.Source source = elsewhere == null ? null : new Database.Source(elsewhere.component(), member(elsewhere.pod(), MemberState.healthy(Role.PRIMARY), false));
+ Database database = new Database(
                 reading.topology() == Topology.ROLE_BLIND ? Engine.NONE : engine.name(),
                 topology,
                 engine.container(),
@@ -68,9 +70,9 @@ final class Snapshots {
                 reading.opens(),
                 topology == Topology.ROLE_BLIND
                         || (topology.hasRoles() && engine.dataCheck().isEmpty()),
-                engine.dataCheck().isPresent() && !Storage.declaredStateless(state.resource()),
+                engine.dataCheck().isPresent() && source == null && !Storage.declaredStateless(state.resource()),
                 engine.imageCheck().isPresent(),
-                state.replicas() == 0 && engine.restartHooks().needsBootstrap(state));
+                state.replicas() == 0 && engine.restartHooks().needsBootstrap(state), source, reading.version());
         return new Component(state.component(), state.workload(), database, List.copyOf(members.values()));
     }
 

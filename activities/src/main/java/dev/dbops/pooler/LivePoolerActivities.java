@@ -1,4 +1,5 @@
 package dev.dbops.pooler;
+import java.time.Duration;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +47,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 PoolerSurvey survey = PoolerSurvey.find(poolers, snapshot, services);
                 holds |= !survey.pausable().isEmpty() || survey.problems().isEmpty();
                 survey.promise(name).ifPresent(promises::add);
-                notes.addAll(describe(name, survey));
+                notes.addAll(describe(name, survey, ClientHold.limit(live)));
                 survey.declared().forEach(problem -> hazards.add(notPaused(PauseResult.notHeld(problem.text()))));
                 Optional<Primary> primary = Primary.in(snapshot, services);
                 if (primary.isPresent() && !survey.pausable().isEmpty()) {
@@ -68,7 +69,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
     }
 
     /** Returns the plan's note about pausing PgBouncer. Approvals compare the note's key, so the key omits pod names, which change when a pod is replaced. */
-    private static List<Label> describe(String component, PoolerSurvey found) {
+    private static List<Label> describe(String component, PoolerSurvey found, Duration limit) {
         List<PoolerPod> pods = found.pausable();
         if (pods.isEmpty()) {
             String note = "no pooler is paused, since PgBouncer routes only to the replicas";
@@ -82,7 +83,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         clauses.add("PgBouncer in "
                 + Names.list(pods.stream().map(PoolerPod::name).toList())
                 + " will pause " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
-                + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT));
+                + " while the primary is away, for at most " + Durations.format(limit));
         if (pods.stream().anyMatch(PoolerPod::sessionPooling)) {
             clauses.add("under session pooling, pausing the clients works only if they all disconnect within "
                     + Durations.format(ClientHold.DRAIN_LIMIT) + ", and otherwise they may get errors");

@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 /** Tracks each PgBouncer pod that dbops may have paused until it resumes or stops, and collects pause durations and warnings. */
 final class PausedPods {
     private final String namespace;
+ private final Duration limit;
     private final Map<String, PgBouncer> pods = new ConcurrentHashMap<>();
 
     /** The PgBouncer pods that are still paused after RESUME, each mapped to its error message. */
@@ -30,7 +31,8 @@ final class PausedPods {
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
     private final List<Duration> stalls = new CopyOnWriteArrayList<>();
 
-    PausedPods(String namespace) {
+    PausedPods(String namespace, Duration limit) {
+ this.limit = limit;
         this.namespace = namespace;
     }
 
@@ -56,7 +58,7 @@ final class PausedPods {
         add(pooler.pod());
         try {
             PgBouncer.Output output =
-                    pooler.pod().pause(ClientHold.LIMIT, ClientHold.DRAIN_LIMIT, pooler.addresses(), pooler.named());
+                    pooler.pod().pause(limit, ClientHold.DRAIN_LIMIT, pooler.addresses(), pooler.named());
             output.stall().ifPresent(stalls::add);
             switch (output.value("outcome").orElse("")) {
                 case "held" -> {}
@@ -69,9 +71,9 @@ final class PausedPods {
                 }
                 default -> {
                     Kind kind = pooler.sessionPooling() ? Kind.OPEN_SESSION : Kind.OPEN_TRANSACTION;
-                    String limit = Durations.format(ClientHold.DRAIN_LIMIT);
+                    String drain = Durations.format(ClientHold.DRAIN_LIMIT);
                     return pooler.pod()
-                            .problem(kind, " did not drain within " + limit + ": " + pooler.blockers(output));
+                            .problem(kind, " did not drain within " + drain + ": " + pooler.blockers(output));
                 }
             }
             return Optional.empty();
@@ -98,7 +100,7 @@ final class PausedPods {
         }
         output.stall().ifPresent(stalls::add);
         if (output.has("expired")) {
-            warn("the pause in " + pod.name() + " expired after " + Durations.format(ClientHold.LIMIT)
+            warn("the pause in " + pod.name() + " expired after " + Durations.format(limit)
                     + ", before PgBouncer was seen to reach the new primary, so its clients may have had errors");
         }
         if (output.has("absent")) {
@@ -140,7 +142,7 @@ final class PausedPods {
         pods.keySet().stream()
                 .filter(name -> !stuck.containsKey(name))
                 .forEach(name -> warn(name + " did not respond to RESUME; it resumes by itself after "
-                        + Durations.format(ClientHold.LIMIT)));
+                        + Durations.format(limit)));
         pods.clear();
         stuck.clear();
         if (hanging.isPresent()) {

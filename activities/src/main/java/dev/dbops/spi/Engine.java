@@ -107,7 +107,8 @@ public interface Engine {
         return as(Failover.class);
     }
 
-    default Optional<Rebuilder> rebuilder() {
+    /** Returns the way to rebuild a replica, given how the members were just seen to replicate. */
+ default Optional<Rebuilder> rebuilder(Topology topology) {
         return as(Rebuilder.class);
     }
 

@@ -1,4 +1,5 @@
 package dev.dbops.spi;
+import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
@@ -14,6 +15,9 @@ public interface RestartHooks {
 
     /** Called just before the last running members are stopped. Best effort, because a stop must work even on a broken database. */
     default void beforeStopping(ComponentState state) {}
+
+    /** Called shortly before these pods are replaced, to shorten their shutdown, for example with a checkpoint. Best effort. */
+    default void beforeReplacing(ComponentState state, List<Pod> pods) {}
 
     /** Returns the risks of starting the stopped component, by comparing what was recorded at its stop with its current settings. */
     default List<Hazard> startHazards(ComponentState state, StopRecord stop) {

@@ -1,4 +1,5 @@
 package dev.dbops.worker;
+import dev.dbops.activities.LivePrimaryRestartActivities;
 
 import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
@@ -90,6 +91,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveFleetActivities(clusters, temporal),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
+ new LivePrimaryRestartActivities(clusters),
                 new LivePoolerActivities(clusters),
                 new LiveNodeActivities(clusters),
                 new LiveRebuildActivities(clusters),

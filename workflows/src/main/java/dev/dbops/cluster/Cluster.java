@@ -1,4 +1,6 @@
 package dev.dbops.cluster;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 import dev.dbops.failure.Refusal;
 import java.util.ArrayList;
@@ -42,12 +44,36 @@ public record Cluster(
                         + Names.list(Component.names(components))));
     }
 
-    /** Returns the named components, or all components if no names are given. */
+
+    /** Returns the named components, or all components if no names are given. Replicas come before a working primary in another component. */
     public List<Component> select(List<String> names) {
-        return names.isEmpty()
-                ? components
-                : names.stream().map(this::component).toList();
+        Stream<Component> chosen = names.isEmpty() ? components.stream() : names.stream().map(this::component);
+        return chosen.sorted(Comparator.comparingInt(Cluster::rank)).toList();
     }
+
+    /** Replicas with no primary come last, since they cannot become healthy until it is back. */
+    private static int rank(Component component) {
+        if (component.database().source() != null) {
+            return -1;
+        }
+        boolean replicas = component.hasFixedRoles() && component.anyMember(member -> member.role() == Role.REPLICA);
+        return replicas && component.primary().isEmpty() ? 1 : 0;
+    }
+
+    /** Returns the components whose replicas follow the primary in the given component. */
+    public List<Component> followersOf(Component primary) {
+        return components.stream().filter(each -> each.follows(primary)).toList();
+    }
+
+    /** Like {@link #selectOrOnly}, but a primary and its replicas count as one even if they are separate components. */
+    public List<Component> selectOrOnlyDatabase(List<String> names, Predicate<Component> fits) {
+        List<Component> all = select(List.of());
+        List<Component> fitting = all.stream().anyMatch(fits) ? all.stream().filter(fits).toList() : all;
+        boolean oneDatabase = fitting.size() > 1
+                && fitting.stream().anyMatch(primary -> fitting.stream().allMatch(each -> each.equals(primary) || each.follows(primary)));
+        return names.isEmpty() && oneDatabase ? fitting : selectOrOnly(names, fits);
+    }
+
 
     /** Returns the component that contains the member. Searches only the named components, or all if no names are given. */
     public Component componentOf(String member, List<String> names) {

@@ -57,6 +57,25 @@ public record Component(
         return database.topology().hasRoles();
     }
 
+    public boolean hasFixedRoles() {
+        return database.topology() == Topology.FIXED_ROLES;
+    }
+
+    /** Returns whether the component holds only replicas, which follow a primary in the other component. */
+    public boolean follows(Component other) {
+        return database.source() != null && database.source().component().equals(other.name);
+    }
+
+    /** Returns the primary that the component's replicas follow, whether it is one of the members or in another component. */
+    public Optional<Member> upstream() {
+        return primary().or(() -> Optional.ofNullable(database.source()).map(Database.Source::primary));
+    }
+
+    /** Returns whether these members include a primary that cannot be switched over, because the deployment fixes the roles. */
+    public boolean includesFixedPrimary(List<String> names) {
+        return hasFixedRoles() && anyMember(member -> member.leads() && names.contains(member.name()));
+    }
+
     /** Returns whether any member has a known replication role, or the component had a primary when it was stopped. */
     public boolean hadRoles() {
         return anyMember(member -> member.role() != Role.UNKNOWN)
@@ -127,7 +146,8 @@ public record Component(
 
     /** Returns a message if the members' roles cannot be trusted or the primary is missing, and otherwise empty. */
     public Optional<String> roleProblem() {
-        boolean missing = hasRoles() && !members.isEmpty() && primary().isEmpty();
+        // With fixed roles the primary may be elsewhere. If it is missing, its replicas are unhealthy.
+ boolean missing = hasRoles() && !hasFixedRoles() && !members.isEmpty() && primary().isEmpty();
         return missing && doubt().isEmpty() ? Optional.of(name + " has no primary") : doubt();
     }
 

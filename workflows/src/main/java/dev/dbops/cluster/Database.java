@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param checksData whether dbops can verify that the database still has its data
  * @param checksImages whether dbops can find the database version in an image
  * @param needsBootstrap whether the database is stopped, and dbops must bootstrap its replication group at the next start
+ * @param source the primary that these replicas follow, if it is in another component of the cluster
+ * @param version the version that the servers themselves report, or null if the engine does not read it
  */
 public record Database(
         String engine,
@@ -28,7 +30,13 @@ public record Database(
         boolean unasked,
         boolean checksData,
         boolean checksImages,
-        boolean needsBootstrap) {
+        boolean needsBootstrap,
+ @Nullable Source source,
+ @Nullable String version) {
+
+    /** A primary, and the component that it belongs to. */
+    public record Source(String component, Member primary) {}
+
     public Optional<String> limitation(Limitation kind) {
         return Optional.ofNullable(limitations.get(kind));
     }

@@ -11,9 +11,11 @@ public enum Topology {
     /** The database works only while a majority of its members is up, as with etcd. */
     QUORUM,
     /** The members know each other but have no primary, as with Redis Sentinels that run in their own pods. */
-    LEADERLESS;
+    LEADERLESS,
+    /** The deployment decides which server is the primary, and nothing promotes a replica. A standalone server is such a primary. */
+    FIXED_ROLES;
 
     public boolean hasRoles() {
-        return this == PRIMARY_AND_REPLICAS || this == QUORUM;
+        return this == PRIMARY_AND_REPLICAS || this == QUORUM || this == FIXED_ROLES;
     }
 }

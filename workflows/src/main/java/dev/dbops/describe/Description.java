@@ -33,7 +33,7 @@ public record Description(
     /**
      * One component in the output of {@code dbops describe}. {@code problem} is null if the component is healthy.
      *
-     * @param version the operator's service version, else the tag of the database's image in the template
+     * @param version the operator's service version, else what a server with fixed roles reports, else the tag of the database's image in the template
      * @param checked whether the database itself was queried. If not, having no problem means only that the pods are Ready.
      */
     public record ComponentView(
@@ -113,8 +113,7 @@ public record Description(
     private static @Nullable String version(Component component) {
         Template template = component.workload().template();
         if (template.serviceVersion() != null) {
-            return template.serviceVersion();
-        }
+            return template.serviceVersion(); } else if (component.database().version() != null) { return component.database().version(); }
         Matcher tag = TAG.matcher(requireNonNullElse(image(component, template), ""));
         return tag.find() ? tag.group(1) : null;
     }

@@ -204,7 +204,7 @@ final class EvacuatePlanner {
 
         private static boolean mayLead(Component component, Member member) {
             return member.leads()
-                    || (component.primary().isEmpty() && component.database().topology() != Topology.LEADERLESS);
+                    || (component.upstream().isEmpty() && component.database().topology() != Topology.LEADERLESS);
         }
     }
 

@@ -58,7 +58,7 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
         int size = component.members().size();
         Database database = component.database();
         Optional<String> unschedulable = resident(member).map(Entry::whyUnschedulable);
-        if (size == 1) {
+        if (size == 1 && database.source() == null) {
             return Obstacle.of(unschedulable
                     .or(() -> resident(member).map(Entry::caveat))
                     .map(why -> "is the only member, and " + why)

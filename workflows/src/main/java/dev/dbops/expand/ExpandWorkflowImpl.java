@@ -21,7 +21,7 @@ public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflo
     @Override
     public OperationStatus run(ExpandRequest request) {
         return carryOut(DEFINITION, request, (cluster, context) -> {
-            List<Component> components = cluster.selectOrOnly(
+            List<Component> components = cluster.selectOrOnlyDatabase(
                     request.target().components(),
                     component -> component.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER));
             return Plan.forEach(components, component -> {

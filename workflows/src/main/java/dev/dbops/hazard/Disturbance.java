@@ -1,4 +1,6 @@
 package dev.dbops.hazard;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Cluster;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Workload.Deployer;
@@ -8,6 +10,16 @@ import java.util.Map;
 /** An effect that a step has on a component, such as replacing pods. Hazards are computed from these effects, by the same rules for every operation. */
 public sealed interface Disturbance {
     String component();
+
+    /** Returns whether this takes down a primary that no replica replaces, and no other member with it. */
+    default boolean restartsFixedPrimary(Cluster cluster) {
+        Component target = cluster.component(component());
+        if (this instanceof Replacement replacement) {
+            return replacement.members().size() == 1 && target.includesFixedPrimary(replacement.members());
+        }
+        return this instanceof ControllerRollout && target.includesFixedPrimary(target.memberNames());
+    }
+
 
     /**
      * The step changes the component's Kubernetes spec or its database settings.

@@ -62,7 +62,7 @@ final class NextDeploy {
     /** Returns whether the component is a stateless Deployment, whose pods can safely be replaced at any time. */
     private static boolean isStateless(Component component) {
         return component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)
-                && !component.hasRoles()
+                && (!component.hasRoles() || component.database().source() != null)
                 && !component.has(Workload.Trait.EXCLUSIVE_VOLUME);
     }
 

@@ -1,4 +1,5 @@
 package dev.dbops.lifecycle;
+import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -63,6 +64,7 @@ final class Planning {
             undoing.requireUnchanged(context.before(cluster));
         }
         Plan plan = planner.plan(cluster, context);
+ plan = plan.then(PrimaryRestart.awaitFollowers(plan, cluster));
         // Use the latest cluster state, because the planner may have read the cluster again.
         plan = plan.checkedForHazards(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {

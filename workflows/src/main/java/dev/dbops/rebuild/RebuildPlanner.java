@@ -54,7 +54,7 @@ public final class RebuildPlanner {
         if (member.replicating()) {
             return plan;
         }
-        String primary = component.primary().orElseThrow().name();
+        String primary = component.upstream().orElseThrow().name();
         String note = name + " does not follow " + primary + ", so any write that only " + name + " holds is lost";
         return plan.note(note, "diverged", name);
     }
@@ -65,19 +65,17 @@ public final class RebuildPlanner {
             return Obstacle.of(
                     component.name()
                             + " has no primary that dbops knows of, and so nothing to copy from; see dbops describe for the members' roles");
-        } else if (component.members().size() == 1) {
+        } else if (component.members().size() == 1 && component.database().source() == null) {
             return Obstacle.of("it is the only member, so its data is the only copy");
         } else if (member.leads()) {
-            return Obstacle.of("it is the primary; first make another member primary, with dbops switchover");
+            return Obstacle.of(component.hasFixedRoles() ? "it is the primary, and the deployment fixes the roles" : "it is the primary; first make another member primary, with dbops switchover");
         } else if (member.uid() == null) {
             return Obstacle.of("it has no pod; see the Events of " + component.title());
         }
         Optional<String> problem = component.roleProblem();
         if (problem.isEmpty()) {
-            problem = component
-                    .primary()
-                    .filter(primary -> !primary.replicating())
-                    .map(Member::condition);
+            Optional<Member> primary = component.upstream();
+ problem = primary.isEmpty() ? Optional.of(component.name() + " has no primary") : primary.filter(found -> !found.replicating()).map(Member::condition);
         }
         if (problem.isPresent()) {
             return Obstacle.of(problem.get() + ", so " + name + " may hold the last good copy");

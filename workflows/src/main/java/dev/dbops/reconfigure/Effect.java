@@ -24,6 +24,11 @@ public enum Effect {
         return this == RELOAD || this == RELOAD_ONLY || this == WATCHED;
     }
 
+    /** Returns whether the primary and its replicas must restart in a particular order. */
+    boolean ordered() {
+        return this == RESTART_REPLICAS_FIRST || this == RESTART_PRIMARY_FIRST;
+    }
+
     /** Returns what is needed to change the setting back, which reverses the restart order of the primary and the replicas. */
     public Effect reversed() {
         return switch (this) {

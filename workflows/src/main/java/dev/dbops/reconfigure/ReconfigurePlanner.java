@@ -1,4 +1,6 @@
 package dev.dbops.reconfigure;
+import java.util.Map;
+import java.util.Optional;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
@@ -43,7 +45,7 @@ final class ReconfigurePlanner {
     private static List<Component> components(ReconfigureRequest request, Cluster cluster, FileChange file) {
         return file.component() != null
                 ? List.of(cluster.component(file.component()))
-                : cluster.selectOrOnly(request.target().components(), Component::hasRoles);
+                : cluster.selectOrOnlyDatabase(request.target().components(), Component::hasRoles);
     }
 
     static Requested requested(ReconfigureRequest request, Cluster cluster, Component component) {
@@ -138,8 +140,10 @@ final class ReconfigurePlanner {
         List<String> remaining = new ArrayList<>(members);
         String primary = component.primaryOr("");
         if (remaining.contains(primary) && assessment.primaryFirst().isPresent()) {
-            plan = Plan.of(
-                    new SettingsSteps.RestartPrimaryInPlace(name, version, primary), new AwaitHealthy(name, false));
+            Plan restart = component.hasFixedRoles()
+   ? RollingOrder.of(component, Member::leads, each -> new RestartAndConfirm(each, version))
+   : Plan.of(new SettingsSteps.RestartPrimaryInPlace(name, version, primary));
+ plan = restart.then(new AwaitHealthy(name, false));
             remaining.remove(primary);
         }
         Plan restarts = RollingOrder.of(
@@ -169,6 +173,25 @@ final class ReconfigurePlanner {
     /** Plans restoring a Deployment's update strategy, which dbops changed to Recreate so that the old pod would stop first. */
     static Plan restoreStrategy(Component component) {
         return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
+    }
+
+    /**
+     * Returns the components in the order in which they must get the settings. Refuses a setting on which a primary and its replicas must
+     * agree, if one of their components is left out.
+     */
+    static List<Component> inOrder(Map<Component, Assessment> assessed, Cluster cluster) {
+        List<Component> ordered = new ArrayList<>(assessed.keySet());
+        assessed.forEach((component, assessment) -> {
+            Optional<Change> shared = assessment.outstanding().stream().filter(change -> change.effect().ordered()).findFirst();
+            for (Component other : cluster.components()) {
+                if (shared.isPresent() && (other.follows(component) || component.follows(other)) && !ordered.contains(other)) {
+                    throw new Refusal(shared.get().key() + " must be changed on the primary and its replicas together; add --component " + other.name());
+                }
+            }
+        });
+        boolean primaryFirst = assessed.values().stream().anyMatch(assessment -> assessment.primaryFirst().isPresent());
+        ordered.sort(Comparator.comparing(each -> (each.database().source() == null) != primaryFirst));
+        return ordered;
     }
 
     /** Refuses to mix a setting that restarts the primary first with other restart-only settings, which must be tried on a replica first. */

@@ -1,4 +1,8 @@
 package dev.dbops.reconfigure;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
 
 import static dev.dbops.temporal.VersionMarker.FIRST_MEMBER_LEADS;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -35,15 +39,20 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                     ? ReconfigurePlanner.components(request, cluster)
                     : cluster.select(context.activities(SettingsActivities.class)
                             .componentsSavedBy(cluster.ref(), request.restore()));
-            return Plan.forEach(components, component -> plan(request, cluster, component, context));
+            Map<Component, Assessment> assessed = new LinkedHashMap<>();
+ Map<Component, Plan> plans = new HashMap<>();
+ for (Component component : components) {
+    SettingsActivities.Requested requested = ReconfigurePlanner.requested(request, cluster, component);
+    Assessment assessment = context.activities(SettingsActivities.class).assessSettings(context.scope(component.name()), component, requested);
+    assessed.put(component, assessment);
+    plans.put(component, plan(request, component, requested, assessment));
+ }
+ return Plan.forEach(ReconfigurePlanner.inOrder(assessed, cluster), component -> requireNonNull(plans.get(component)));
         });
     }
 
-    private static Plan plan(ReconfigureRequest request, Cluster cluster, Component component, StepContext context) {
-        SettingsActivities.Requested requested = ReconfigurePlanner.requested(request, cluster, component);
-        Assessment assessment = context.activities(SettingsActivities.class)
-                .assessSettings(context.scope(component.name()), component, requested);
-        Plan plan = ReconfigurePlanner.plan(component, requested, assessment, request.policy());
+    private static Plan plan(ReconfigureRequest request, Component component, SettingsActivities.Requested requested, Assessment assessment) {
+Plan plan = ReconfigurePlanner.plan(component, requested, assessment, request.policy());
         boolean allRestart =
                 request.policy() == Policy.PARALLEL && !assessment.outstanding().isEmpty();
         return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()

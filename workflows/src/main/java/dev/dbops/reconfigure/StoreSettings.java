@@ -1,4 +1,5 @@
 package dev.dbops.reconfigure;
+import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.reconfigure.SettingsVersion.PREVIOUS;
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
@@ -167,8 +168,7 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
                 } else if (!marked) {
                     return Outcome.skipped("no pod was replaced");
                 }
-                context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);
-                return Outcome.done("its pod template is restored");
+                return Outcome.done("its pod template is restored" + new PrimaryRestart(context, component).markRestart(previousMark));
             }
         }
     }

@@ -46,9 +46,13 @@ final class RolloutPlanner {
                 || (fit.size() < asked.size() && !request.target().components().isEmpty())) {
             throw new Refusal(asked.stream()
                     .flatMap(component -> obstacle(component).map(Obstacle::reason).stream())
-                    .collect(joining(". Also ")));
-        }
-        return fit;
+                    .collect(joining(". Also "))); }
+        // An automatic rollout names one StatefulSet, but the same deploy may have changed its replicas, which go first.
+        Stream<Component> followers = fit.stream()
+                .filter(primary -> request.revision() != null)
+                .flatMap(primary -> cluster.followersOf(primary).stream())
+                .filter(replicas -> obstacle(replicas).isEmpty() && replicas.anyMember(Member::outdated));
+        return Stream.concat(followers, fit.stream()).distinct().toList();
     }
 
     /** Returns a note for each component that has outdated pods but is skipped, because its own controller replaces them. */
@@ -62,7 +66,8 @@ final class RolloutPlanner {
 
     static String revision(RolloutRequest request, Component component) {
         String present = requireNonNull(component.workload().revision()).name();
-        if (request.revision() != null && !request.revision().equals(present)) {
+        List<String> named = request.target().components();
+ if (request.revision() != null && (named.isEmpty() || named.contains(component.name())) && !request.revision().equals(present)) {
             throw new Refusal(component.title() + " has moved from revision " + request.revision() + " to " + present
                     + ", which needs a rollout of its own; run dbops rollout again for the new revision");
         }

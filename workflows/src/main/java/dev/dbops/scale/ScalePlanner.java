@@ -86,10 +86,12 @@ public final class ScalePlanner {
 
     static Plan beforeScalingIn(Component component, int replicas, List<String> leaving) {
         Workload workload = component.workload();
-        if (component.hasRoles() && replicas == 0) {
+        // With fixed roles, no replica is promoted when all members go, and a workload of replicas may lose any of them.
+ boolean anyMayGo = component.hasFixedRoles() && (replicas == 0 || component.database().source() != null);
+ if (component.hasRoles() && !anyMayGo && replicas == 0) {
             throw new Refusal("scaling " + component.name() + " to 0 would leave no primary; use dbops stop");
         }
-        if (component.hasRoles() && workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
+        if (component.hasRoles() && !anyMayGo && workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
             throw new Refusal(workload.title()
                     + " chooses which pods to remove, and might choose the primary, so dbops will not scale it in");
         }
@@ -124,7 +126,7 @@ public final class ScalePlanner {
         @Override
         public Impact impact(Cluster cluster) {
             Component now = cluster.component(component);
-            Impact impact = (to > from || now.hasRoles() ? Impact.REPLICAS : Impact.primaryOf(component))
+            Impact impact = (to > from || (now.hasRoles() && (to > 0 || !now.hasFixedRoles())) ? Impact.REPLICAS : Impact.primaryOf(component))
                     .with(Disturbance.SpecChange.ofReplicas(component, to));
             // A Deployment may remove any of its pods when it scales in.
             List<String> going =

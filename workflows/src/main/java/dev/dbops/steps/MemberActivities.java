@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @ActivityInterface
 public interface MemberActivities {
     /**
-     * Waits until eviction is safe, then evicts the pods that still exist. If an {@code outage} is planned, waits only until the members' roles are known. Returns false, without evicting, if one of the pods has become the primary.
+     * Waits until eviction is safe, then evicts the pods that still exist. If an {@code outage} is planned, waits only until the members' roles are known. Returns false, without evicting, if one of the pods has become the primary. For a primary with fixed roles, returns false as soon as it is safe to evict.
      */
     @ActivityMethod(name = "Evict")
     boolean evict(Scope scope, List<PodId> pods, boolean outage);

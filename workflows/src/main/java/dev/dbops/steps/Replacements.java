@@ -97,8 +97,8 @@ public final class Replacements {
 
         @Override
         public Outcome run(StepContext context) {
-            context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), from, to, to);
-            return Outcome.done("");
+            String outage = new PrimaryRestart(context, component).changeTemplate(from, to, to);
+ return Outcome.done(outage.isEmpty() ? "" : "restored" + outage);
         }
     }
 
@@ -140,8 +140,7 @@ public final class Replacements {
 
         public static Outcome mark(StepContext context, String component) {
             String mark = Instant.ofEpochMilli(Workflow.currentTimeMillis()).toString();
-            context.activities(WorkloadActivities.class).markRestart(context.scope(component), mark);
-            return Outcome.done("marked " + mark);
+            return Outcome.done("marked " + mark + new PrimaryRestart(context, component).markRestart(mark));
         }
 
         @Override
@@ -152,7 +151,7 @@ public final class Replacements {
                                 + "; dbops left the restart annotation in place, because removing it would cause another restart");
                 return;
             }
-            context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);
+            new PrimaryRestart(context, component).markRestart(previousMark);
             context.runSteps(Replacements.byController(context.lastSeen().component(component)));
         }
     }

@@ -1,4 +1,5 @@
 package dev.dbops.steps;
+import dev.dbops.cluster.Component;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
@@ -31,8 +32,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
 
     @Override
     public Outcome run(StepContext context) {
-        try {
-            evict(context);
+        String downtime;
+ try { downtime = evict(context);
             String warning = context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods);
             if (warning != null) {
                 context.warn(warning);
@@ -45,12 +46,20 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         }
         context.checkData(component);
         boolean unchecked = context.lastSeen().component(component).database().unasked();
-        return Outcome.done(unchecked ? "replaced and Ready" : "replaced and healthy");
+        return Outcome.done((unchecked ? "replaced and Ready" : "replaced and healthy") + downtime);
     }
 
-    private void evict(StepContext context) {
+    /** Evicts the pods. If that restarted a primary with fixed roles, returns the text that reports its outage. */
+    private String evict(StepContext context) {
         if (context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
-            return;
+            return "";
+        }
+        Component planned = context.lastSeen().component(component);
+        if (planned.hasFixedRoles()) {
+            if (!planned.includesFixedPrimary(names())) {
+                context.beforeTouchingPrimary(component);
+            }
+            return new PrimaryRestart(context, component).evict(pods.get(0));
         }
         // A failover since planning has made one of these pods the primary.
         context.beforeTouchingPrimary(component);
@@ -60,8 +69,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         MovePrimary.awayFrom(component, notReplaced).run(context);
         if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             throw new PermanentFailure("the primary role keeps moving back to " + Names.list(names())
-                    + "; check whether the database is configured to prefer that member, then try again");
-        }
+                    + "; check whether the database is configured to prefer that member, then try again"); }
+ return "";
     }
 
     private void reachSafePoint(StepContext context) {

@@ -28,7 +28,7 @@ public final class RollingOrder {
     /**
      * Plans a rolling restart. Members that are already down restart first and together, since one may be unable to start without
      * another. The rest restart one at a time: unhealthy before healthy, highest ordinal first. Within each of those two groups
-     * the primary is last, after a switchover.
+     * the primary is last, after a switchover unless the roles are fixed.
      */
     public static Plan of(Component component, Predicate<Member> due) {
         List<Member> members = new ArrayList<>(component.membersWhere(due));
@@ -44,7 +44,7 @@ public final class RollingOrder {
             if (member.health() == Health.DOWN) {
                 continue;
             }
-            if (member.leads() && component.members().size() > 1) {
+            if (member.leads() && component.members().size() > 1 && !component.hasFixedRoles()) {
                 component.requireHandover();
                 plan = plan.then(MovePrimary.awayFrom(component.name(), List.of(member.name())));
             }

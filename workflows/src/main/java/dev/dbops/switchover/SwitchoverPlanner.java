@@ -73,7 +73,7 @@ public final class SwitchoverPlanner {
     private static List<Component> components(SwitchoverRequest request, Cluster cluster) {
         List<String> named = request.target().components();
         if (request.candidates().isEmpty()) {
-            return cluster.selectOrOnly(named, Component::hasRoles);
+            return cluster.selectOrOnlyDatabase(named, Component::hasRoles);
         }
         List<Component> allowed = cluster.select(named);
         List<Component> ofCandidates = request.candidates().stream()

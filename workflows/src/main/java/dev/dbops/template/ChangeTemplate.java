@@ -1,4 +1,5 @@
 package dev.dbops.template;
+import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
@@ -81,11 +82,10 @@ record ChangeTemplate(
 
     @Override
     public Outcome run(StepContext context) {
-        context.activities(WorkloadActivities.class)
-                .changeTemplate(context.scope(component), from, to, isOneWay(context) ? to : from);
+        String outage = new PrimaryRestart(context, component).changeTemplate(from, to, isOneWay(context) ? to : from);
         context.recordChange(new Change.Template(component, from, to));
         context.expect(new Postcondition.Runs(component, to));
-        return Outcome.done("it had " + from.describe());
+        return Outcome.done("it had " + from.describe() + outage);
     }
 
     @Override

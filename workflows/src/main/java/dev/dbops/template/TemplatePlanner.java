@@ -40,7 +40,7 @@ public final class TemplatePlanner {
 
     public static Plan plan(ResizeRequest request, Cluster cluster) {
         return Plan.forEach(
-                cluster.selectOrOnly(request.target().components(), component -> false),
+                cluster.selectOrOnlyDatabase(request.target().components(), component -> false),
                 component -> change(component, request.valueFor(component), null));
     }
 
@@ -51,7 +51,9 @@ public final class TemplatePlanner {
                 .toList();
         if (sharing.size() < 2
                 || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
-            return upgrade(request, cluster.selectOrOnly(named, component -> false));
+            List<Component> selected = cluster.selectOrOnlyDatabase(named, component -> false);
+ selected.forEach(component -> requireReplicasFirst(request, component, selected, cluster));
+ return upgrade(request, selected);
         }
         List<String> names = Component.names(sharing);
         if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
@@ -65,6 +67,18 @@ public final class TemplatePlanner {
         steps.sort(Comparator.comparing(step -> !(step instanceof ChangeTemplate)));
         return new Plan(steps, plan.notes(), List.of());
     }
+    /** Refuses to upgrade a primary ahead of its replicas in another component, since an older replica may not understand a newer primary. */
+    private static void requireReplicasFirst(UpgradeRequest request, Component primary, List<Component> selected, Cluster cluster) {
+        for (Component replicas : cluster.followersOf(primary)) {
+            boolean moves = request.valueFor(primary) instanceof TemplateValue.Image wanted
+                    && wanted.containers().contains(primary.database().container())
+                    && !wanted.image().equals(primary.image());
+            if (moves && !selected.contains(replicas) && replicas.image().equals(primary.image())) {
+                throw new Refusal("the replicas in " + replicas.name() + " must be upgraded before their primary; add --component " + replicas.name());
+            }
+        }
+    }
+
     /** Refuses, before anything is written, a change that the database or its operator would reject. */
     static Plan validate(Plan plan, Cluster cluster, StepContext context) {
         for (Step step : plan.steps()) {

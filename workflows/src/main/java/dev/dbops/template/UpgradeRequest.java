@@ -79,9 +79,10 @@ public record UpgradeRequest(
     private static List<String> sharingItsImage(String database, Component component) {
         Template template = component.workload().template();
         String present = template.container(database).image();
-        boolean ambiguous = SAFE_BY_DEFAULT.applies()
-                ? component.database().topology() == Topology.ROLE_BLIND
-                        && template.containers().stream()
+        // A standalone server that is not the pod's first container may be only an application's sidecar.
+ boolean uncertain = component.database().topology() == Topology.ROLE_BLIND
+    || (component.hasFixedRoles() && !template.containers().get(0).name().equals(database));
+ boolean ambiguous = SAFE_BY_DEFAULT.applies() ? uncertain && template.containers().stream()
                                 .anyMatch(each -> !each.image().equals(present))
                 : template.containers().size() > 1;
         if (ambiguous) {

@@ -86,6 +86,6 @@ public final class Examples {
     }
 
     private static Database database(Topology topology, List<String> doubts) {
-        return new Database("test", topology, "db", doubts, Map.of(), null, false, false, false, false);
+        return new Database("test", topology, "db", doubts, Map.of(), null, false, false, false, false, null, null);
     }
 }

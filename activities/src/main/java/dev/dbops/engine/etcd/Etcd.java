@@ -62,7 +62,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
     }
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new EtcdRebuilder(etcdctl, container, this::view));
     }
 

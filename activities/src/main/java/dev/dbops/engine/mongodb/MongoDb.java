@@ -201,7 +201,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new Resync(mongosh, this::set));
     }
 

@@ -225,7 +225,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new Cloning(client, groups::of));
     }
 

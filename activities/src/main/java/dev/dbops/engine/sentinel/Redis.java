@@ -71,7 +71,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new FullSync(cli));
     }
 

@@ -54,7 +54,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new InstanceRebuilder());
     }
 

@@ -53,8 +53,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
             Set.of(KnownDatabase.MYSQL, KnownDatabase.POSTGRESQL, KnownDatabase.REDIS);
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
-        return acting().flatMap(Engine::rebuilder);
+    public Optional<Rebuilder> rebuilder(Topology topology) {
+        return acting().flatMap(engine -> engine.rebuilder(topology));
     }
 
     /** Returns the KubeBlocks add-on's switchover, or dbops' built-in switchover if the add-on has none or would lose writes. */

@@ -80,7 +80,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
     }
 
     @Override
-    public Optional<Rebuilder> rebuilder() {
+    public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new Reinitialisation(api, container()));
     }
 
