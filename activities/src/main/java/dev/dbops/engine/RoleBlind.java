@@ -47,8 +47,7 @@ import org.jspecify.annotations.Nullable;
 public record RoleBlind(
         String container,
         @Nullable KnownDatabase database,
-        List<String> siblings,
-        boolean independent,
+        List<ComponentSpec> siblings, boolean independent,
         @Nullable UnmanagedServer server)
         implements Engine, Scaler {
 
@@ -68,9 +67,8 @@ public record RoleBlind(
             Optional<KnownDatabase> database = KnownDatabase.in(container);
             if (database.isPresent()) {
                 Predicate<Container> same = each -> KnownDatabase.in(each).equals(database);
-                List<String> siblings = others.stream()
+                List<ComponentSpec> siblings = others.stream()
                         .filter(other -> other.pod().getContainers().stream().anyMatch(same))
-                        .map(ComponentSpec::component)
                         .toList();
                 return new RoleBlind(container.getName(), database.get(), siblings, false, null);
             }
@@ -115,8 +113,10 @@ public record RoleBlind(
                     : MemberState.unhealthy(Role.UNKNOWN, Pods.whyNotReady(pod));
             members.put(Pods.name(pod), Pods.ready(pod) ? MemberState.healthy(Role.UNKNOWN) : unready);
         }
-        Versions opens = server == null ? null : server.opens(state).orElse(null);
-        return new DatabaseState(members, List.of(), Map.of(), null, opens);
+        return new DatabaseState(members, List.of(), Map.of(), null, opens(state).orElse(null)); }
+
+    Optional<Versions> opens(ComponentState state) {
+        return Optional.ofNullable(server).flatMap(asked -> asked.opens(state));
     }
 
     /**
@@ -141,7 +141,7 @@ public record RoleBlind(
         if (independent || !several) {
             return survey;
         } else if (database != null && database.hasPrimary()) {
-            String where = siblings.isEmpty() ? " in several pods" : ", as does " + Names.list(siblings);
+            String where = siblings.isEmpty() ? " in several pods" : ", as does " + Names.list(siblings.stream().map(ComponentSpec::component).toList());
             String cause = seen.database()
                     .limitation(Limitation.NO_HANDOVER)
                     .orElse(seen.name() + " runs " + database + where);

@@ -1,4 +1,6 @@
 package dev.dbops.registry;
+import dev.dbops.engine.postgres.PlainPostgres;
+import dev.dbops.engine.sentinel.PlainRedis;
 
 import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
@@ -37,7 +39,7 @@ import java.util.stream.Stream;
 public final class Registry {
     /** The database engines, in the order in which they are tried against a pod template. */
     static final List<EngineKind> ENGINES =
-            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND);
+            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND, PlainPostgres.KIND, PlainRedis.KIND);
 
     /** Read-only checks for databases that are recognised but have no matching engine. Each function takes the container's name. */
     static final Map<KnownDatabase, Function<String, UnmanagedServer>> UNMANAGED_SERVERS = Map.of(

@@ -93,7 +93,11 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         Syntax syntax = ref == null
                 ? config.driver().databaseStore().orElseThrow().syntax()
                 : config.syntax(ref).orElse(null);
-        return new FileEditor(ref, syntax, ref == null ? "" : config.store().read(ref), secretKeys);
+        return new FileEditor(ref, syntax, ref == null ? "" : read(ref), secretKeys);
+    }
+
+    private String read(FileRef file) {
+        return history.beforeThisRun(file, config.store().read(file));
     }
 
     /** Refuses to change a setting stored in the database (as in Patroni's DCS) if an operator owns the workload, since it would undo the change. */
@@ -111,9 +115,9 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         FileRef file = edit.file();
         boolean stale = file != null
                 && (!config.mounted(file).refreshed() || (!config.driver().readsBack(edit) && !config.visible(file)));
-        if (stale && edit.effect() == Effect.RELOAD_ONLY) {
-            return edit; // The stale file does not matter: a command such as Redis' CONFIG SET applies this setting.
-        }
+        if (stale && (edit.effect() == Effect.RELOAD_ONLY || (edit.effect() == Effect.RELOAD && config.driver().sendsValue(edit)))) {
+ return edit; // The stale file does not matter: a command such as Redis' CONFIG SET applies this setting.
+ }
         if (stale && (edit.effect().live() || edit.effect() == Effect.UNKNOWN)) {
             return edit.with(Effect.NOT_REFRESHED, edit.builtIn());
         }
@@ -126,7 +130,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         SettingsChange saved = history.savedBy(operation);
         List<FileDiff> files = new ArrayList<>();
         for (FileDiff file : saved.files()) {
-            String text = config.store().read(file.ref());
+            String text = read(file.ref());
             if (!file.isAfter(text)) {
                 throw changedSince(file.toString(), operation);
             }
@@ -138,7 +142,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
             Map<String, String> stored = store.read(member.orElseThrow(() -> new Refusal("no member is running, so "
                     + store.name() + " cannot be read to restore the previous settings; start the database first")));
             for (SettingDiff edit : saved.editsInDatabaseStore()) {
-                if (!Objects.equals(stored.get(edit.key()), edit.after())) {
+                if (!store.holds(stored.get(edit.key()), edit.after())) {
                     throw changedSince(edit.key() + " in " + store.name(), operation);
                 }
             }

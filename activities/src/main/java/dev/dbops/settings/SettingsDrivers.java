@@ -156,6 +156,11 @@ final class SettingsDrivers {
         return engine != null && isKnown(edit) && engine.readsBack(edit);
     }
 
+    /** Whether a reload sends the value to the database and reads it back, so that the file in the pod plays no part. */
+    boolean sendsValue(SettingDiff edit) {
+        return engine != null && !engine.reloadsFromFiles() && readsBack(edit);
+    }
+
     private List<SettingDiff> known(List<SettingDiff> edits) {
         return edits.stream().filter(this::isKnown).toList();
     }

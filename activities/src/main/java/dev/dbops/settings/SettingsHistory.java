@@ -1,4 +1,5 @@
 package dev.dbops.settings;
+import dev.dbops.attempt.Heartbeat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -53,12 +54,15 @@ final class SettingsHistory {
     /** The saved settings changes, newest first. */
     private final List<Entry> entries;
 
+    /** The files that this workflow run has changed, for any component. */
+    private final List<FileDiff> ofThisRun;
+
     SettingsHistory(KubernetesClient api, ClusterRef cluster, String component) {
         this.api = api;
         this.cluster = cluster;
-        this.entries = all(api, cluster)
-                .filter(entry -> entry.component().equals(component))
-                .toList();
+        List<Entry> all = all(api, cluster).toList();
+ this.entries = all.stream().filter(entry -> entry.component().equals(component)).toList();
+ this.ofThisRun = all.stream().filter(entry -> entry.name().equals(secretName(Heartbeat.runId().orElse(""), entry.component()))).flatMap(entry -> entry.change().files().stream()).toList();
     }
 
     static List<String> componentsSavedBy(KubernetesClient api, ClusterRef cluster, String operation) {
@@ -98,6 +102,11 @@ final class SettingsHistory {
                 .map(Entry::change)
                 .max(Comparator.comparing(SettingsChange::changes))
                 .orElseThrow(() -> nothingSaved(operation));
+    }
+
+    /** Returns a file's text as it was before this run changed it for another component that mounts it too, so that each can roll it back. */
+    String beforeThisRun(FileRef file, String text) {
+        return ofThisRun.stream().filter(diff -> diff.ref().equals(file) && diff.isAfter(text)).map(FileDiff::before).findFirst().orElse(text);
     }
 
     /** Returns the names of all settings that a past change set from a Secret, as a mutable set. */

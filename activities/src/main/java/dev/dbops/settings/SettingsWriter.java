@@ -1,4 +1,6 @@
 package dev.dbops.settings;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.LinkedHashMap;
 
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
@@ -31,7 +33,7 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             }
         }
         store(due);
-        List<SettingDiff> contested = writeDatabaseStore(settings.editsInDatabaseStore());
+        List<SettingDiff> contested = writeDatabaseStore(settings.editsInDatabaseStore(), false);
         if (!contested.isEmpty()) {
             throw new PermanentFailure(
                     "someone else changed " + contested + " meanwhile, and their edit was kept; try again");
@@ -70,7 +72,7 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
     }
 
     List<String> restoreDatabaseStore() {
-        return writeDatabaseStore(settings.reversed().editsInDatabaseStore()).stream()
+        return writeDatabaseStore(settings.reversed().editsInDatabaseStore(), true).stream()
                 .map(edit -> "someone else changed " + edit.key() + " meanwhile; their value was kept")
                 .toList();
     }
@@ -95,27 +97,47 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         }
     }
 
+
     /** Writes the settings that the database stores itself (as in Patroni's DCS). Returns those skipped because someone else has changed them. */
-    private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits) {
-        Optional<DatabaseStore> store = config.driver().databaseStore();
-        if (store.isEmpty() || edits.stream().noneMatch(SettingDiff::changes)) {
+    private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits, boolean restoring) {
+        DatabaseStore store = config.driver().databaseStore().orElse(null);
+        if (store == null || edits.isEmpty()) {
             return List.of();
         }
-        PodExec member = config.running().stream()
-                .max(Comparator.comparing(each -> Pods.ready(each.pod())))
-                .orElseThrow(() -> new IllegalStateException("no member is running"));
-        Map<String, String> stored = store.get().read(member);
-        List<SettingDiff> due = new ArrayList<>();
-        List<SettingDiff> contested = new ArrayList<>();
-        for (SettingDiff edit : edits) {
-            String value = stored.get(edit.key());
-            if (!Objects.equals(value, edit.after())) {
-                (Objects.equals(value, edit.before()) ? due : contested).add(edit);
+        Map<PodExec, Map<String, String>> stored = new LinkedHashMap<>();
+        if (store.onEachMember().isPresent()) {
+            config.state().pods().forEach(pod -> readMember(store, pod, restoring).ifPresent(values -> stored.put(config.exec(Pods.name(pod)), values)));
+        } else if (edits.stream().anyMatch(SettingDiff::changes)) {
+            PodExec member = config.running().stream()
+                    .max(Comparator.comparing(each -> Pods.ready(each.pod())))
+                    .orElseThrow(() -> new IllegalStateException("no member is running"));
+            stored.put(member, store.read(member));
+        }
+        List<SettingDiff> contested = edits.stream()
+                .filter(edit -> !stored.isEmpty() && stored.values().stream().map(values -> values.get(edit.key())).noneMatch(value -> store.holds(value, edit.before()) || store.holds(value, edit.after())))
+                .toList();
+        stored.forEach((member, values) -> {
+            List<SettingDiff> due = edits.stream().filter(edit -> !contested.contains(edit) && !store.holds(values.get(edit.key()), edit.after())).toList();
+            if (!due.isEmpty()) {
+                store.write(member, due);
             }
-        }
-        if (!due.isEmpty()) {
-            store.get().write(member, due);
-        }
+        });
         return contested;
     }
+
+    /** Reads one member's own store. In a rollback, a member that cannot be asked has its file restored instead, and the result is empty. */
+    private Optional<Map<String, String>> readMember(DatabaseStore store, Pod pod, boolean restoring) {
+        try {
+            return Optional.of(store.read(config.exec(Pods.name(pod))));
+        } catch (IllegalStateException unanswered) {
+            if (!restoring || Pods.terminating(pod)) {
+                throw unanswered;
+            }
+            store.onEachMember().orElseThrow().restore(config.state(), pod, config.database().getName()).ifPresent(pending -> {
+                throw new IllegalStateException(pending.reason());
+            });
+            return Optional.empty();
+        }
+    }
+
 }

@@ -1,4 +1,7 @@
 package dev.dbops.spi;
+import dev.dbops.configuration.SettingsBackup;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.configuration.AccessFailure;
@@ -85,6 +88,11 @@ public interface SettingsDriver {
         return false;
     }
 
+    /** Whether {@link #reload} makes the database read its files. If not, it sends the values itself, and a stale mount does not matter. */
+    default boolean reloadsFromFiles() {
+        return true;
+    }
+
     /** Applies the edits to a running member, and reads them back. */
     List<ReadBack> reload(PodExec member, List<SettingDiff> edits);
 
@@ -126,5 +134,15 @@ public interface SettingsDriver {
         }
 
         void write(PodExec member, List<SettingDiff> edits);
+
+        /** Whether the stored value is this value, which the database may have respelled. Null means that the setting is not stored. */
+        default boolean holds(@Nullable String stored, @Nullable String value) {
+            return Objects.equals(stored, value);
+        }
+
+        /** Returns the file in which each member has its own copy of the store, or empty if one write reaches all members. */
+        default Optional<SettingsBackup> onEachMember() {
+            return Optional.empty();
+        }
     }
 }

@@ -25,7 +25,7 @@ public enum Effect {
     }
 
     /** Returns whether the primary and its replicas must restart in a particular order. */
-    boolean ordered() {
+    public boolean ordered() {
         return this == RESTART_REPLICAS_FIRST || this == RESTART_PRIMARY_FIRST;
     }
 

@@ -230,6 +230,11 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     }
 
     @Override
+    public boolean reloadsFromFiles() {
+        return false;
+    }
+
+    @Override
     public String evidence() {
         return "reads the new values back from mongod (arbiters cannot be checked)";
     }

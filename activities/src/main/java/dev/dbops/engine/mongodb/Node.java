@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param host the member's host in the replica set's configuration
  * @param countedVotes the number of votes, excluding a new member's, which MongoDB does not count until its initial sync is done
  * @param uncommitted whether the member has applied an oplog entry that is not yet majority-committed
- * @param writes whether and how writes are accepted; null unless this is the primary
+ * @param writes whether and how writes are accepted; null unless this is the primary or a standalone server
  * @param compatibility the feature compatibility version
+ * @param version the version of a standalone server
  */
 record Node(
         String pod,
@@ -32,7 +33,7 @@ record Node(
         long copiedBytes,
         long bytesToCopy,
         @Nullable Writes writes,
-        @Nullable String compatibility) {
+        @Nullable String compatibility, @Nullable String version) {
 
     /** Whether the primary accepts writes. {@code concern} is the "w" value of the default write concern. */
     record Writes(boolean writable, boolean locked, boolean usersBlocked, String concern, boolean concernImplicit) {}
@@ -42,7 +43,7 @@ record Node(
     private record Answer(List<Node> nodes) {}
 
     static Node unqueried(String pod, State state, String why) {
-        return new Node(pod, state, "dbops: " + why, null, null, List.of(), 0, false, 0, 0, null, null);
+        return new Node(pod, state, "dbops: " + why, null, null, List.of(), 0, false, 0, 0, null, null, null);
     }
 
     /** Returns a ROUTER status for each pod of a mongos workload, without querying the pods. */

@@ -1,4 +1,5 @@
 package dev.dbops.engine.mysql;
+import dev.dbops.component.DebugContainer;
 
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
@@ -114,7 +115,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
                 .filter(path -> path.startsWith(directory + "/") && !path.startsWith(directory + "/."))
                 .findFirst()
-                .map(path -> new Obstacle("it is not running, and another volume is mounted in its data directory, at "
+                .map(path -> new Obstacle("another volume is mounted in its data directory, at "
                         + path + ", which dbops does not empty; mount that volume elsewhere first"));
     }
 
@@ -123,16 +124,8 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         ComponentState state = replica.state();
         Grouped donor = groups.apply(state).primary().orElseThrow();
         if (!replica.reachable()) {
-            Client.Reply reply =
-                    client.run(state, replica.primary(), FILE_NAMES).required();
-            Stream<String> names = reply.output()
-                    .lines()
-                    .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
-                    .distinct();
-            String directory = replica.debugContainer().path(directory(replica, donor));
-            replica.debugContainer()
-                    .start(EMPTY, Stream.concat(Stream.of(directory), names).toList());
-            return;
+            empty(replica, client, directory(replica, donor));
+return;
         }
         long since = markStart(replica);
         Duration limit = Heartbeat.spentInAll().plus(TIME_TO_BEGIN);
@@ -152,6 +145,17 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                             ? Finding.found(true)
                             : Finding.<Boolean>notYet("it still has its old data");
                 });
+    }
+
+    /** Starts emptying the replica's data directory. The primary says which files belong to the database. */
+    static void empty(Replica replica, Client ofPrimary, String directory) {
+        String listed = ofPrimary.runPastErrors(replica.state(), replica.primary(), FILE_NAMES).output();
+        if (listed.isBlank()) {
+            throw new IllegalStateException(Pods.name(replica.primary()) + " did not list its files");
+        }
+        Stream<String> names = listed.lines().flatMap(name -> Stream.of(name, replica.ownFormOf(name))).distinct();
+        DebugContainer debugContainer = replica.debugContainer();
+        debugContainer.start(EMPTY, Stream.concat(Stream.of(debugContainer.path(directory)), names).toList());
     }
 
     @Override

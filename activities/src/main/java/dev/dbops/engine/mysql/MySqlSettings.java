@@ -1,4 +1,6 @@
 package dev.dbops.engine.mysql;
+import dev.dbops.configuration.ChartValues;
+import dev.dbops.failure.Spelling;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -25,8 +27,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Configures MySQL: the option file for the next start, and SET GLOBAL for the running server. */
-record MySqlSettings(Client client) implements SettingsDriver {
-    private static final Pattern SERVER_OPTION = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
+record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
+    /** The kinds of server that differ in their settings. Only MySQL outside a group has them changed with SET PERSIST. */
+    enum Kind { GROUP, MYSQL, MARIADB }
+
+
+    private static final Pattern SERVER_OPTION = Pattern.compile("(?:mysqld|server|mariadbd?)\\.(?:loose_)?([a-z0-9_.]+)");
     private static final int READ_ONLY_VARIABLE = 1238;
 
     /** The MySQL error codes for bad syntax, and for an unknown schema, table, variable, procedure, character set or time zone. */
@@ -39,17 +45,26 @@ record MySqlSettings(Client client) implements SettingsDriver {
               FROM global_variables live JOIN variables_info USING (VARIABLE_NAME) LEFT JOIN persisted_variables kept USING (VARIABLE_NAME);
             """;
 
+    private static final String MARIADB_VARIABLES = """
+            SELECT LOWER(VARIABLE_NAME), JSON_OBJECT('value', COALESCE(GLOBAL_VALUE, ''), 'source', GLOBAL_VALUE_ORIGIN,
+              'path', COALESCE(GLOBAL_VALUE_PATH, ''), 'least', COALESCE(NUMERIC_MIN_VALUE, '0'), 'most', COALESCE(NUMERIC_MAX_VALUE, '0'))
+              FROM SYSTEM_VARIABLES WHERE VARIABLE_SCOPE <> 'SESSION ONLY';
+            """;
+
     /** SQL that validates a value without applying it: SET checks all its assignments before applying any, and the last one always fails. */
     private static final String TRIAL =
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
 
-    /** SQL for a test write that changes no row, but goes through the same read-only checks as a client's write. */
+
+    /** SQL for a test write that changes no row, but goes through the same read-only checks as a client's write. Only a primary (@leads) makes it. */
     private static final String WRITE = """
-            SET @leads = EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY');
-            SELECT 'blocked', IF(@@offline_mode, 'offline_mode', 'transaction_read_only') FROM DUAL WHERE @@offline_mode OR @@transaction_read_only;
+            SHOW GLOBAL VARIABLES WHERE Variable_name IN ('offline_mode', 'transaction_read_only', 'tx_read_only') AND Value = 'ON';
             SET @write = IF(@leads, 'DELETE FROM mysql.servers WHERE FALSE', 'DO 0');
-            PREPARE trial FROM @write; START TRANSACTION; EXECUTE trial; ROLLBACK;
+            PREPARE trial FROM @write; SET sql_log_bin = 0; START TRANSACTION; EXECUTE trial; ROLLBACK;
             """;
+
+    private static final String LEADS_GROUP = "EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY')";
+
 
     /** Matches the settings whose values MySQL rewrites, so that they cannot be read back and compared with what was set. */
     private static final Pattern RESPELT =
@@ -65,7 +80,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
             "group_replication_(bootstrap_group|force_members)",
             "every member would bootstrap a separate group",
             "(super_)?read_only|offline_mode",
-            "Group Replication controls which member takes writes",
+            "it controls which member takes writes",
             "daemonize",
             "mysqld would run in the background, so its container would exit");
 
@@ -81,7 +96,23 @@ record MySqlSettings(Client client) implements SettingsDriver {
     @Override
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         Client.Reply variables = variables(member);
-        return edits.stream().map(edit -> examine(member, edit, variables)).toList();
+        return edits.stream().map(edit -> examine(member, place(edit, variables), variables)).toList(); }
+
+    @Override
+    public Optional<DatabaseStore> databaseStore() {
+        return kind == Kind.MYSQL ? Optional.of(new PersistedVariables(client)) : Optional.empty();
+    }
+
+    /** Moves an edit to the persisted variables if no option file is mounted, or SET PERSIST has set it already. */
+    private SettingDiff place(SettingDiff edit, Client.Reply variables) {
+        String name = name(edit).orElse("");
+        Variable now = variables.json(name, Variable.class).orElse(null);
+        if (edit.file() == null && now == null) {
+            throw new Refusal("MySQL has no variable " + edit.key().replaceFirst("^mysqld\\.", "") + Spelling.suggestion(name, variables.rows().keySet())
+                    + "; an option that is not a variable needs a mounted option file");
+        }
+        boolean persisted = now != null && now.persisted() != null && kind == Kind.MYSQL && edit.after() != null;
+        return now != null && (edit.file() == null || persisted) ? edit.inDatabaseStore(now.persisted()) : edit;
     }
 
     private SettingDiff examine(PodExec member, SettingDiff edit, Client.Reply variables) {
@@ -127,7 +158,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         for (StartCommand.Flag flag : member.startup().get().flags()) {
             if (flag.name().replace('-', '_').replaceFirst("^loose_", "").equals(name)) {
                 throw new Refusal("MySQL is started with --" + flag.name()
-                        + ", which would override the file at the next restart; change it in " + flag.place());
+                        + ", which would override the file at the next restart; change it in " + flag.place() + ChartValues.ofWorkload(member.state(), "extraFlags"));
             }
         }
     }
@@ -179,11 +210,11 @@ record MySqlSettings(Client client) implements SettingsDriver {
 
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
-        Client.Reply reply = client.run(member.state(), member.pod(), "SELECT 'login', 1;" + WRITE);
+        Client.Reply reply = client.run(member.state(), member.pod(), "SELECT 'login', 1; SET @leads = " + (kind == Kind.GROUP ? LEADS_GROUP : "NOT @@read_only") + ";" + WRITE);
         if (!reply.rows().containsKey("login")) {
             return Optional.of(AccessFailure.ofLogin(reply.describeError()));
         }
-        return Optional.ofNullable(reply.rows().get("blocked"))
+        return reply.rows().keySet().stream().filter(row -> !row.equals("login")).sorted().findFirst()
                 .map(setting -> setting + " is on")
                 .or(() -> reply.error().map(Client.SqlError::toString))
                 .map(AccessFailure::ofWrite);
@@ -232,7 +263,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         String name = name(edit).orElse("");
         Variable now = variables.json(name, Variable.class).orElse(null);
         String wanted = edit.wanted().orElse(null);
-        if (now != null && now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
+        if (now != null && now.persisted() != null && edit.file() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
             String why = name + " is persisted as " + edit.show(now.persisted())
                     + ", which overrides the file; run RESET PERSIST " + name + " on that member first";
             return new ReadBack(edit, ReadBack.State.OVERRIDDEN, why);
@@ -260,13 +291,18 @@ record MySqlSettings(Client client) implements SettingsDriver {
     }
 
     private Client.Reply variables(PodExec member) {
-        return client.run(member.state(), member.pod(), VARIABLES).required();
+        return client.run(member.state(), member.pod(), kind == Kind.MARIADB ? MARIADB_VARIABLES : VARIABLES).required();
     }
 
     /** Returns the name of the mysqld option that an edit sets, or empty if the edit is in another section, such as [client]. */
     static Optional<String> name(SettingDiff edit) {
         Matcher key = SERVER_OPTION.matcher(edit.key());
         return key.matches() ? Optional.of(key.group(1)) : Optional.empty();
+    }
+
+    @Override
+    public boolean reloadsFromFiles() {
+        return false;
     }
 
     @Override

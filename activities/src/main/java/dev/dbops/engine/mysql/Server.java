@@ -39,11 +39,8 @@ sealed interface Server {
     static Server read(String pod, Client.Reply reply, boolean pastStartup) {
         Map<String, String> rows = reply.rows();
         if (!rows.containsKey("links")) {
-            boolean denied = ACCESS_DENIED.contains(
-                    reply.error().map(Client.SqlError::code).orElse(0));
-            boolean permanent = denied || reply.result().foundNoProgram() || (pastStartup && reply.noServer());
-            return new Unresponsive(pod, reply.describeError(), permanent);
-        } else if ("ON".equals(rows.get("skip_networking")) && !pastStartup) {
+            return Unresponsive.of(pod, reply, pastStartup);
+} else if ("ON".equals(rows.get("skip_networking")) && !pastStartup) {
             return new Unresponsive(pod, "it is being initialised", false);
         } else if ("ON".equals(rows.get("wsrep_on"))) {
             boolean ready = "ON".equals(rows.get("wsrep_ready"));
@@ -145,6 +142,11 @@ sealed interface Server {
 
     /** A MySQL server that did not respond. {@code permanent} means that waiting will not help, as when the password is wrong. */
     record Unresponsive(String pod, String why, boolean permanent) implements Server {
+        static Unresponsive of(String pod, Client.Reply reply, boolean pastStartup) {
+            boolean denied = ACCESS_DENIED.contains(reply.error().map(Client.SqlError::code).orElse(0));
+            return new Unresponsive(pod, reply.describeError(), denied || reply.result().foundNoProgram() || (pastStartup && reply.noServer()));
+        }
+
         @Override
         public Map<String, String> facts() {
             return Map.of();

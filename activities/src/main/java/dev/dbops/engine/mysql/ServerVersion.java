@@ -26,6 +26,7 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
     private static final int FIRST_DOWNGRADE = 8_00_34;
 
     private static final int FIRST_VALIDATE_CONFIG = 8_00_16;
+ private static final int FIRST_MARIADB = 10_05_00;
 
     /** Parses the value of MySQL's {@code version} variable, or the output of mysqld --version. */
     static Optional<ServerVersion> of(String text) {
@@ -43,9 +44,9 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
         return series.major() * 10_000 + series.minor() * 100 + patch;
     }
 
-    /** Whether this version supports --validate-config. MariaDB and older MySQL versions would start the server instead. */
+    /** Whether this version can check its options without starting. Older versions of MySQL would start the server instead. */
     boolean validatesConfig() {
-        return !mariaDb && release() >= FIRST_VALIDATE_CONFIG;
+        return release() >= (mariaDb ? FIRST_MARIADB : FIRST_VALIDATE_CONFIG);
     }
 
     /** Returns the versions that can open the data: no member may be downgraded, and the oldest member may not skip an LTS release. */

@@ -142,7 +142,7 @@ public record PostgresServer(
                 lines(output, "foreign"));
     }
 
-    private static List<String> lines(String output, String prefix) {
+    static List<String> lines(String output, String prefix) {
         return output.lines()
                 .filter(line -> line.startsWith(prefix + " "))
                 .map(line -> line.substring(prefix.length() + 1))

@@ -23,6 +23,10 @@ import java.util.stream.Stream;
 
 /** Changes PostgreSQL's settings through postgresql.conf. Subclasses handle Patroni or an operator, which restrict some settings and store some elsewhere. */
 public class PostgresSettings implements SettingsDriver {
+ /** The file that ALTER SYSTEM writes, which overrides every other. */
+ static final String AUTO_CONF = "postgresql.auto.conf";
+
+
     /** The values of pg_settings.source which mean that dbops' psql session has its own value for a parameter, and so cannot see the server-wide value. */
     private static final Set<String> OF_THE_SESSION =
             Set.of("client", "session", "user", "database", "database user", "global", "override");
@@ -119,9 +123,14 @@ public class PostgresSettings implements SettingsDriver {
         return edits;
     }
 
-    /** Whether the parameter is passed on the server's command line, which even ALTER SYSTEM does not override. */
-    protected boolean onCommandLine(String key) {
+    /** Whether the new value applies even if ALTER SYSTEM has set another, as one on the server's command line does. */
+    protected boolean overridesAlterSystem(SettingDiff edit) {
         return false;
+    }
+
+    /** Returns the file through which the {@link DatabaseStore}'s value of the parameter reaches the server. */
+    protected Optional<String> storePath(Server server, Parameter parameter) {
+        return Optional.of(server.mainFile());
     }
 
     @Override
@@ -180,12 +189,12 @@ public class PostgresSettings implements SettingsDriver {
         Line line = parameter.line();
         String wanted = edit.wanted().orElse(null);
         if (wanted == null) {
-            Optional<String> home = edit.file() == null ? Optional.of(server.mainFile()) : member.path(edit.file());
+            Optional<String> home = edit.file() == null ? storePath(server, parameter) : member.path(edit.file());
             return home.isEmpty() || parameter.context().isEmpty()
                     ? ReadBack.of(edit, line == null || parameter.means(line.value(), parameter.value()), actual)
                     : ReadBack.of(edit, !home.get().equals(parameter.sourceFile()), actual);
         }
-        if (line != null && line.file().endsWith("/postgresql.auto.conf") && !onCommandLine(edit.key())) {
+        if (line != null && line.file().endsWith("/" + AUTO_CONF) && !overridesAlterSystem(edit)) {
             String why = edit.key() + " was set with ALTER SYSTEM, which overrides any file; run ALTER SYSTEM RESET "
                     + edit.key() + " there first";
             return new ReadBack(edit, State.OVERRIDDEN, why);

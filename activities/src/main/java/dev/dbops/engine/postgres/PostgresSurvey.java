@@ -112,7 +112,10 @@ public record PostgresSurvey(
     /** Returns how many synchronous standbys each commit waits for, according to synchronous_standby_names. */
     public int synchronousStandbysNeeded() {
         PostgresServer.State state = primary.state();
-        String names = state == null || state.inRecovery() ? "" : state.standbyNames();
+        return standbysNeeded(state == null || state.inRecovery() ? "" : state.standbyNames());
+    }
+
+    static int standbysNeeded(String names) {
         Matcher count = STANDBY_COUNT.matcher(names);
         return count.matches() ? Integer.parseInt(count.group(1)) : names.isBlank() ? 0 : 1;
     }

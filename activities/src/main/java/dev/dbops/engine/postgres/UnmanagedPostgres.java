@@ -64,7 +64,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
 
     @Override
     public Map<String, String> unsaved(ComponentState state) {
-        return Storage.unsaved(state, container, pod -> directories(state, pod));
+        return Storage.unsaved(state, container, pod -> directories(state, pod, container));
     }
 
     @Override
@@ -101,7 +101,8 @@ public final class UnmanagedPostgres implements UnmanagedServer {
         return Probes.onEach(state.running(container), pod -> PostgresData.ask(state, pod, container, recorded));
     }
 
-    private List<String> directories(ComponentState state, Pod pod) {
+    /** Returns the running server's directories, or else the pod's PGDATA. */
+ static List<String> directories(ComponentState state, Pod pod, String container) {
         List<String> found = Pods.running(pod, container)
                 ? Probes.attempt(() -> PostgresServer.directories(state, pod, container), why -> List.of())
                 : List.of();

@@ -75,12 +75,13 @@ record DraftCheck(PodExec member, RedisCli cli) {
         int size = member.state().replicas();
         String remedy = "choose another value";
         boolean restartsAlone =
-                size == 1 && edits.stream().anyMatch(edit -> !edit.effect().live());
+                size == 1 && now.server().isPrimary() && edits.stream().anyMatch(edit -> !edit.effect().live());
         List<Hazard> hazards = new ArrayList<>();
         now.server().capacity().under(wanted, "Redis would have", remedy).ifPresent(hazards::add);
         long needed = RedisValues.amount(wanted.getOrDefault("min-replicas-to-write", ""))
                 .orElse(-1L);
-        if (needed >= size) {
+        boolean ownReplicas = now.server().isPrimary() || size > 1; // the replicas may be in another workload
+ if (ownReplicas && needed >= Math.max(size, now.server().info().number("connected_slaves") + 1)) {
             hazards.add(
                     BLOCKS_WRITES.of("min-replicas-to-write " + needed + " is more replicas than there are", remedy));
         }

@@ -1,4 +1,6 @@
 package dev.dbops.engine.sentinel;
+import io.fabric8.kubernetes.api.model.Container;
+import dev.dbops.engine.KnownDatabase;
 
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
@@ -58,11 +60,12 @@ record FullSync(RedisCli cli) implements Rebuilder {
     /** Forces a full sync by promoting the replica, which changes its replication ID, and demoting it in the same MULTI, so that no client sees it. */
     private void resync(Replica replica) {
         Server own = Server.ask(replica.state(), replica.pod(), cli);
-        Server primary = Server.ask(replica.state(), replica.primary(), cli);
+        Server primary = primary(replica).server();
         if (own.isPrimary()) {
             throw new IllegalStateException(replica.name() + " says that it is a primary");
         }
-        boolean follows = own.linkUp() && primary.isAt(own.info().text("master_host"));
+        // With no Sentinel to correct it later, the replica must keep the name that it knows its primary by.
+ boolean follows = replica.seen().hasFixedRoles() || (own.linkUp() && primary.isAt(own.info().text("master_host")));
         String host = follows ? own.info().text("master_host") : primary.host();
         String port = follows ? own.info().text("master_port") : primary.port();
         String replicaOf = "REPLICAOF " + Reply.quote(host) + " " + Reply.quote(port);
@@ -81,7 +84,9 @@ record FullSync(RedisCli cli) implements Rebuilder {
     }
 
     private ServerDetails primary(Replica replica) {
-        return ServerDetails.ask(replica.state(), replica.primary(), cli);
+        Pod pod = replica.primary();
+ Container container = Pods.container(pod, KnownDatabase.REDIS.containerIn(pod, cli.containerName()));
+ return ServerDetails.ask(replica.state(), pod, replica.seen().primary().isPresent() ? cli : new RedisCli(container, Redis.USUAL_PORT));
     }
 
     /** Returns the replica's data directory, and the directory of its append-only files, which may be on another volume. */

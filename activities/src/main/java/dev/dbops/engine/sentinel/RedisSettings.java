@@ -1,4 +1,5 @@
 package dev.dbops.engine.sentinel;
+import dev.dbops.configuration.ChartValues;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.configuration.AccessFailure;
@@ -43,8 +44,8 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     private static final Map<String, String> IMMUTABLE = Map.of(
             "dir|dbfilename|appendfilename|appenddirname", "members would start without their data",
             "port|tls-port|bind|protected-mode|requirepass|masterauth|masteruser|primaryauth|primaryuser",
-                    "members and Sentinels could lose contact during the change",
-            "replicaof|cluster-enabled", "Sentinel manages replication",
+                    "clients, replicas and Sentinels could lose contact during the change",
+            "replicaof|cluster-enabled", "it decides which member is the primary",
             "daemonize", "the container would exit");
 
     /** A setting's current value in Redis, and the name that this Redis version uses for the setting. */
@@ -63,8 +64,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     @Override
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         Map<String, Live> live = settings(member);
-        List<StartCommand.Flag> flags = member.startup().get().flags();
-        edits.forEach(edit -> check(edit, live.keySet(), flags));
+        edits.forEach(edit -> check(member, edit, live.keySet()));
         if (member.state().replicas() > 1) {
             edits.forEach(RedisSettings::requireFailoverWorks);
         }
@@ -100,7 +100,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         }
     }
 
-    private static void check(SettingDiff edit, Set<String> names, List<StartCommand.Flag> flags) {
+    private static void check(PodExec member, SettingDiff edit, Set<String> names) {
         String key = edit.key();
         edit.requireMutable(key, IMMUTABLE);
         if (!names.contains(key)
@@ -108,11 +108,11 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                 && (edit.after() != null || edit.before() == null)) {
             throw new Refusal("Redis has no setting " + key + Spelling.suggestion(key, names));
         }
-        for (StartCommand.Flag flag : flags) {
+        for (StartCommand.Flag flag : member.startup().get().flags()) {
             if (key.equals(EMPTY.identify(flag.name()))
                     || key.equals(EMPTY.identify(flag.name() + " " + flag.value()))) {
                 throw new Refusal("Redis is started with --" + flag.name()
-                        + ", which would override the file at the next restart; change it in " + flag.place());
+                        + ", which would override the file at the next restart; change it in " + flag.place() + ChartValues.ofWorkload(member.state(), "extraFlags"));
             }
         }
     }
@@ -220,6 +220,11 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                 .forEach(all -> RedisValues.byName(all)
                         .forEach((name, value) -> settings.put(EMPTY.identify(name), new Live(name, value))));
         return settings;
+    }
+
+    @Override
+    public boolean reloadsFromFiles() {
+        return false;
     }
 
     @Override

@@ -47,7 +47,7 @@ record RedisSurvey(List<NextStart> members) {
         List<Survey.MemberHazard> hazards = new ArrayList<>();
         for (ServerDetails replica : replicas()) {
             String name = replica.name();
-            long needed = replica.replicasToWrite();
+            long needed = replica.server().replicasToWrite();
             if (needed >= size && replica.server().priority() != 0) {
                 Hazard blocks = BLOCKS_WRITES.of(
                         name + " would take no writes as primary: its min-replicas-to-write is " + needed
@@ -112,7 +112,7 @@ record RedisSurvey(List<NextStart> members) {
         Reply reply = Reply.parse(line);
         String error = requireNonNullElse(reply.error(), "");
         String awaited = null;
-        long replicas = primary.replicasToWrite();
+        long replicas = primary.server().replicasToWrite();
         if (error.startsWith("NOREPLICAS") && replicas >= size) {
             hazards.add(BLOCKS_WRITES.of(
                     name + " refuses writes: min-replicas-to-write is " + replicas + ", more replicas than there are",

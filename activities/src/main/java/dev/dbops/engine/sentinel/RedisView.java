@@ -76,13 +76,8 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
 
     private MemberState asReplica(Server replica) {
         Fields info = replica.info();
-        if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
-            return MemberState.unhealthy(Role.REPLICA, "is still in its first sync");
-        } else if (!replica.linkUp()) {
-            return MemberState.unhealthy(
-                    Role.REPLICA, "has not finished its first sync, or has lost its link to the primary");
-        }
-        Server primary = primary().orElse(null);
+        if (replica.syncProblem().isPresent()) { return MemberState.unhealthy(Role.REPLICA, replica.syncProblem().get()); }
+Server primary = primary().orElse(null);
         String host = info.text("master_host");
         boolean chained = servers.stream().anyMatch(other -> !other.isPrimary() && other.isAt(host));
         if (primary != null

@@ -82,6 +82,19 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         return info.text("role").equals("master");
     }
 
+    /** Returns how many replicas must be connected for this server to take writes as primary. */
+    long replicasToWrite() {
+        return config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
+    }
+
+    /** Returns why this replica is not replicating, or empty if it is. */
+    Optional<String> syncProblem() {
+        if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
+            return Optional.of("is still in its first sync");
+        }
+        return linkUp() ? Optional.empty() : Optional.of("has not finished its first sync, or has lost its link to the primary");
+    }
+
     long priority() {
         return info.number("slave_priority");
     }

@@ -106,11 +106,7 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
                 .toList();
     }
 
-    /** Returns how many replicas must be connected for this server to take writes as primary. */
-    long replicasToWrite() {
-        Fields config = server.config();
-        return config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
-    }
+
 
     @Override
     public String toString() {

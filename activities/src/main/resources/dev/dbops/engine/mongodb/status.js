@@ -56,7 +56,9 @@ function ask(address) {
     compatibility: attempt(() => run(admin, {getParameter: 1, featureCompatibilityVersion: 1}))?.featureCompatibilityVersion?.version,
   };
   if (options.sharding?.clusterRole) return {...server, state: 'SHARDED'};
-  if (!hello.setName && !hello.isreplicaset) return {...server, state: 'STANDALONE'};
+  if (!hello.setName && !hello.isreplicaset) {
+    return {...server, state: 'STANDALONE', version: run(admin, {buildInfo: 1}).version, writes: attempt(() => writes(admin))};
+  }
   try {
     const member = {...server, ...membership(admin)};
     return member.state === 'PRIMARY' ? {...member, writes: writes(admin)} : member;

@@ -12,7 +12,7 @@ holds_only_tables() {
   for file in "$1"/* "$1"/.[!.]*; do
     [ -e "$file" ] || continue
     is_known "$1" && [ -f "$file" ] || return 1
-    case $file in *.ibd | *.sdi | *.cfg | *.cfp | *.MYD | *.MYI | *.CSV | *.CSM | *.ARZ | *.#clone* | */#sql*) ;; *) return 1 ;; esac
+    case $file in *.ibd | *.sdi | *.cfg | *.cfp | *.MYD | *.MYI | *.CSV | *.CSM | *.ARZ | *.#clone* | */#sql*) ;; *.frm | */db.opt | *.MAD | *.MAI | *.TRG | *.TRN | *.par) ;; *) return 1 ;; esac
   done
 }
 
@@ -22,6 +22,7 @@ is_servers() {
     ibdata[0-9] | ibtmp[0-9] | ib_logfile[0-9] | ib_buffer_pool | ib_buffer_pool.incomplete | mysql.ibd) ;;
     undo_[0-9][0-9][0-9] | undo_*_trunc.log | auto.cnf | mysqld-auto.cnf | mysql_upgrade_history | mysql_upgrade_info) ;;
     ca.pem | ca-key.pem | server-cert.pem | server-key.pem | client-cert.pem | client-key.pem | private_key.pem | public_key.pem) ;;
+    aria_log_control | aria_log.[0-9]* | ddl_recovery*.log | *master.info | relay-log.info | mariadb_upgrade_info | undo00[0-9] | *.state) ;;
     *.sock | *.sock.lock | *.pid | *.index | *.index_crash_safe | *.~rec~ | GCS_DEBUG_TRACE) [ ! -d "$1" ] ;;
     *.[0-9][0-9][0-9][0-9][0-9][0-9]) [ -f "$1" ] && { [ -e "${1%.*}.index" ] || is_known "${1%.*}.index"; } ;;
     *) if [ -d "$1" ]; then [ ! -L "$1" ] && holds_only_tables "$1"; else is_known "$1"; fi ;;

@@ -2,7 +2,12 @@
 client=$(command -v mysql || command -v mariadb) || exit 127
 grep -qsxE 'mysqld|mariadbd' /proc/[0-9]*/comm || exit 126
 socket=$(sed -n 's|.* /|/|p' /proc/net/unix | grep -v mysqlx | grep -i -e mysql -e maria | head -n 1)
-password=${MYSQL_ROOT_PASSWORD:-${MARIADB_ROOT_PASSWORD:-$(cat "${MYSQL_ROOT_PASSWORD_FILE:-${MARIADB_ROOT_PASSWORD_FILE:-/dev/null}}")}}
+# A replica of Bitnami's charts has only its primary's root password, which replication has made its own.
+for name in MYSQL MARIADB MYSQL_MASTER MARIADB_MASTER; do
+  eval "password=\${${name}_ROOT_PASSWORD:-} file=\${${name}_ROOT_PASSWORD_FILE:-/dev/null}"
+  password=${password:-$(cat "${file?}")}
+  [ -z "$password" ] || break
+done
 
 # Override the session defaults, such as waiting a year for a lock. MySQL and MariaDB each skip the other's versioned comment.
 session="SET SESSION sql_mode = '', autocommit = ON, sql_select_limit = 18446744073709551615, sql_big_selects = ON,

@@ -1,5 +1,5 @@
 # next-start DEPTH: runs mysqld's parser on the option files of its next start. An edited file under $drafts replaces the real file
-# at the same path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
+# at the same path. DEPTH is "read", "validate" (MariaDB, and MySQL 8.0.16 and later), or "list", which also lists the options that exist.
 # $watched lists the variables to print, and $required the edited files to read even if no other file includes them.
 # Each line of output is a label, a tab and a value. The output may contain secrets.
 depth=$1
@@ -93,7 +93,10 @@ if [ "$depth" != read ]; then
   installed=$(echo "SELECT GROUP_CONCAT(DISTINCT dl SEPARATOR ';') FROM mysql.plugin HAVING COUNT(*) > 0" | sql 2>/dev/null)
   # Use a separate data directory, so that the running server's files are not touched.
   set -- "$@" ${installed:+"--plugin-load-add=$installed"} --datadir="$drafts/.data" --log-bin-index="$drafts/.data/index"
-  parse "$@" --validate-config >"$drafts/.said" 2>&1
+  case $("$server" --version) in
+    *MariaDB*) parse "$@" --verbose --help 2>"$drafts/.said" >/dev/null ;; # it has no --validate-config, but checks its options for --help
+    *) parse "$@" --validate-config >"$drafts/.said" 2>&1 ;;
+  esac
   printf 'exit\t%s\n' $?
   sed "s/^/said$tab/" "$drafts/.said"
 fi

@@ -14,12 +14,25 @@ done
 program=$(tr '\0' '\n' <"$p/cmdline" | head -1)
 case $program in /*) PATH=${program%/*}:$PATH ;; esac # prefer the psql next to the server, since Debian's /usr/bin/psql is a slow wrapper
 
+# given NAME...: prints the first of these variables that is set, or the content of the file that NAME_FILE names.
+given() {
+  for name; do
+    eval "value=\${$name:-} file=\${${name}_FILE:-}"
+    [ -n "$value" ] || [ ! -r "${file:-}" ] || value=$(cat "$file")
+    [ -z "$value" ] || { printf %s "$value"; return; }
+  done
+}
+
 # sql DATABASE ARGUMENT...: runs psql as the superuser. Tries the Unix socket, then TCP if psql cannot connect (exit status 2).
 # Sets search_path and role first, because a database's owner could otherwise make our queries call the owner's functions as superuser.
 # PGOPTIONS is not used for that, since it would hide the server's own values.
 sql() (
-  export PGUSER="${PATRONI_SUPERUSER_USERNAME:-${PGUSER_SUPERUSER:-${PGUSER:-${POSTGRES_USER:-postgres}}}}"
-  export PGPASSWORD="${PATRONI_SUPERUSER_PASSWORD:-${PGPASSWORD_SUPERUSER:-${PGPASSWORD:-$POSTGRES_PASSWORD}}}"
+  # In Bitnami's image, POSTGRES_USER is an ordinary user if postgres has a password of its own.
+  password=$(given POSTGRES_POSTGRES_PASSWORD POSTGRESQL_POSTGRES_PASSWORD)
+  user=${password:+postgres}
+  [ -n "$password" ] || { user=$(given POSTGRES_USER POSTGRESQL_USERNAME); password=$(given POSTGRES_PASSWORD POSTGRESQL_PASSWORD); }
+  export PGUSER="${PATRONI_SUPERUSER_USERNAME:-${PGUSER_SUPERUSER:-${PGUSER:-${user:-postgres}}}}"
+  export PGPASSWORD="${PATRONI_SUPERUSER_PASSWORD:-${PGPASSWORD_SUPERUSER:-${PGPASSWORD:-$password}}}"
   export PGCONNECT_TIMEOUT=5 PGCLIENTENCODING=UTF8 PGDATABASE="$1"
   shift
   { read -r _; read -r _; read -r _; read -r port; read -r socket; } <"$data/postmaster.pid"

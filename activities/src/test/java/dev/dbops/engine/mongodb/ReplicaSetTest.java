@@ -61,7 +61,7 @@ class ReplicaSetTest {
                                 0,
                                 0,
                                 member.state() == State.PRIMARY ? OPEN : null,
-                                "8.0"))
+                                "8.0", null))
                         .toList(),
                 own.stream().map(ReplicaSetTest::pod).toList());
     }
@@ -174,7 +174,7 @@ class ReplicaSetTest {
     @Test
     void aMemberInItsFirstSyncShowsHowFarItHasCome() {
         Node syncing = new Node(
-                "db-1", State.STARTUP2, null, null, null, List.of(), 0, false, 30 << 20, 120 << 20, null, null);
+                "db-1", State.STARTUP2, null, null, null, List.of(), 0, false, 30 << 20, 120 << 20, null, null, null);
 
         assertThat(new ReplicaSet(List.of(syncing), List.of("db-1"))
                         .state()

@@ -1,4 +1,5 @@
 package dev.dbops.e2e.conformance;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -72,8 +73,7 @@ public abstract class Conformance {
         String primary = database.primaryOfWhole().name();
         String candidate = before.keySet().stream()
                 .filter(pod -> !pod.equals(primary))
-                .max(String::compareTo)
-                .orElseThrow();
+                .max(String::compareTo).orElse(primary);
 
         if (succeeds(Operation.SWITCHOVER, "switchover", "--candidate", candidate)) {
             assertThat(database.primaryOfWhole().name()).isEqualTo(candidate);
@@ -239,8 +239,9 @@ public abstract class Conformance {
     @Order(12)
     void scaleInRemovesAMemberEvenThoughTheLastLeads() {
         List<Member> before = database.members();
-        String last = before.get(before.size() - 1).name();
-        if (!subject.refusals().containsKey(Operation.SWITCHOVER)) {
+ assumeTrue(before.size() > 1, "a standalone server has no member to spare");
+ String last = before.get(before.size() - 1).name();
+        if (!subject.hasFixedRoles()) {
             database.dbops("switchover", "--candidate", last).expect(0);
         }
 
@@ -263,7 +264,7 @@ public abstract class Conformance {
         database.isRefused("data-loss", "stop");
     }
 
-    /** As {@link #succeeds}, where each member must be evicted once, the primary last and after it has handed over. */
+    /** As {@link #succeeds}, where each member must be evicted once, the primary last and after any switchover. */
     private boolean replacesByRole(Operation operation, String verb, String... flags) {
         Map<String, String> before = database.uids();
         Object strategy = database.desired().updateStrategy();
@@ -284,7 +285,7 @@ public abstract class Conformance {
                     .endsWith(primary);
         }
         assertThat(database.uids().values()).doesNotContainAnyElementsOf(before.values());
-        assertThat(database.primaryOfWhole().name()).isNotEqualTo(primary);
+        assertThat(database.primaryOfWhole().name().equals(primary)).as("the primary has stayed").isEqualTo(subject.hasFixedRoles());
         assertThat(database.desired().updateStrategy()).isEqualTo(strategy);
         return true;
     }

@@ -74,14 +74,16 @@ public final class LabSubjects {
                 Map.of());
     }
 
-    public static Subject mysql(Manifest manifest) {
+    public static Subject mysql(Manifest manifest) { return mysql(manifest, "mysql"); }
+
+ static Subject mysql(Manifest manifest, String image) {
         return new Subject(
                 manifest,
                 new Names("mysql", "mysql", "mysql"),
                 Client.of("mysql"),
                 new MySqlWitness(),
                 new Settings(new Setting("max_connections", "180"), new Setting("innodb_read_io_threads", "3")),
-                second("mysql"),
+                second(image),
                 Map.of());
     }
 

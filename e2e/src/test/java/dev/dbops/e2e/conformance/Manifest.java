@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** One of the manifests in e2e/clusters, with changes. Its data is on the volume "data". */
 public record Manifest(String yaml) implements Subject.Deployer {
     private static final Pattern BUILT_ON_DEMAND =
-            Pattern.compile("image: lab\\.local/(trixie|etcd|postgres|mongodb[-a-z]*|mysql[-a-z]*):");
+            Pattern.compile("image: lab\\.local/(trixie|etcd|postgres|mongodb[-a-z]*|mysql[-a-z0-9.]*|mariadb):");
 
     public static Manifest of(String name) {
         return new Manifest(Lab.manifest(name));
@@ -16,7 +16,7 @@ public record Manifest(String yaml) implements Subject.Deployer {
 
     /** On lab.local/IMAGE:1. */
     public Manifest on(String image) {
-        return edit("lab\\.local/\\w+:1", "lab.local/" + image + ":1");
+        return edit("lab\\.local/[-.\\w]+:1", "lab.local/" + image + ":1");
     }
 
     /** Replaces every match. Fails where the manifest has moved on, rather than deploying it unchanged. */

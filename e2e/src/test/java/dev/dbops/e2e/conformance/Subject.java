@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One way of running a database, of three members, for {@link Conformance} to judge.
+ * One way of running a database, for {@link Conformance} to judge.
  *
  * @param refusals what dbops must refuse here, each with words that its refusal must have
  */
@@ -18,6 +18,11 @@ public record Subject(
         Settings settings,
         String secondImage,
         Map<Operation, String> refusals) {
+
+    /** Whether the primary stays the primary, through its own restart too. */
+    boolean hasFixedRoles() {
+        return refusals.containsKey(Operation.SWITCHOVER);
+    }
 
     /** Installs the database in the lab's namespace. It need not wait for it. */
     public interface Deployer {

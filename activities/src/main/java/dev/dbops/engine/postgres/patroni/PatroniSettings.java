@@ -72,8 +72,7 @@ final class PatroniSettings extends PostgresSettings {
     }
 
     @Override
-    protected boolean onCommandLine(String key) {
-        return CONTROLLED.containsKey(key) && !key.startsWith("wal_keep_");
+    protected boolean overridesAlterSystem(SettingDiff edit) { return CONTROLLED.containsKey(edit.key()) && !edit.key().startsWith("wal_keep_");
     }
 
     @Override

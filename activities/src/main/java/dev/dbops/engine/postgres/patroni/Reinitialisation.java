@@ -1,4 +1,5 @@
 package dev.dbops.engine.postgres.patroni;
+import dev.dbops.engine.postgres.DataDirectory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
@@ -20,7 +21,7 @@ import java.util.Optional;
 
 /** Rebuilds a standby with Patroni's POST /reinitialize. If Patroni is down, empties the data directories so that it clones the primary at startup. */
 record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
-    private static final String EMPTY = Scripts.read(Reinitialisation.class, "empty.sh");
+
     private static final Duration TIME_TO_STOP = Duration.ofMinutes(1);
 
     @Override
@@ -38,12 +39,8 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
         if (replica.reachable()) {
             reinitialise(replica);
         } else {
-            DebugContainer debugContainer = replica.debugContainer();
-            String copied = String.join("\n", primary(replica).foreignFiles());
-            debugContainer.start(
-                    PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
-                    directories(replica).stream().map(debugContainer::path).toList());
-        }
+            DataDirectory.empty(replica.debugContainer(), directories(replica), primary(replica));
+}
     }
 
     @Override

@@ -13,6 +13,8 @@ for directory; do
   [ -d "$directory" ] || continue
   chmod -R u+rwX "$directory" 2>/dev/null
   for entry in "$directory"/* "$directory"/.[!.]*; do
-    [ "${entry##*/}" = lost+found ] || printf '%s\n' "$@" | grep -qxF "$entry" || rm -rf -- "$entry" || exit 1
+    case ${entry##*/} in lost+found | postmaster.pid) continue ;; esac
+    printf '%s\n' "$@" | grep -qxF "$entry" || rm -rf -- "$entry" || exit 1
   done
 done
+rm -f "$1/postmaster.pid" # last, because a server that is still running stops when it misses this file

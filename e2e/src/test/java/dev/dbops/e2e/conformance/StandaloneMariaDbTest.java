@@ -1,0 +1,19 @@
+package dev.dbops.e2e.conformance;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+/** One MariaDB 10.11. */
+class StandaloneMariaDbTest extends Conformance {
+    @Override
+    protected Subject subject() {
+        return PlainSubjects.mysql(Manifest.of("mariadb"), "mariadb", PlainSubjects.STANDALONE);
+    }
+
+    @Test
+    void settingsAreCheckedByTheServerItself() {
+        database.isRefused("did you mean max_connections", "reconfigure", "--set", "max_conections=5");
+        database.isRefused("max_connections", "reconfigure", "--set", "max_connections=many");
+        assertThat(database.dbops("describe").out()).contains("-MariaDB");
+    }
+
+}

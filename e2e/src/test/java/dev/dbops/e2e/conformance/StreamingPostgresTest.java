@@ -1,0 +1,50 @@
+package dev.dbops.e2e.conformance;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+/** PostgreSQL 15 with a standby and no manager. */
+class StreamingPostgresTest extends Conformance {
+    @Override
+    protected Subject subject() {
+        return PlainSubjects.postgres(Manifest.of("postgres-streaming"), PlainSubjects.REPLICATED);
+    }
+
+    private static String sql(Member member, String statement) {
+        return member.sh("psql -h /tmp -U postgres -XqAtc \"" + statement + "\"");
+    }
+
+    @Test
+    void aStandbyThatHasStoppedReplayingIsUnhealthyAndIsRebuilt() {
+        Member standby = database.replicas().get(0);
+        sql(standby, "select pg_wal_replay_pause()");
+        assertThat(database.lab.dbops("clusters", "--unhealthy").expect(1).out()).contains("replay paused");
+
+        database.losesNothing("rebuild", () -> database.dbops("rebuild", "--member", standby.name()).expect(0));
+    }
+
+    @Test
+    void aStandbyThatCannotStartIsRebuilt() {
+        database.rebuildsRuined("$PGDATA");
+    }
+
+    @Test
+    void maxConnectionsRisesOnTheStandbyFirstAndFallsOnThePrimaryFirst() {
+        for (String value : List.of("120", "90")) {
+            database.losesNothing("max_connections=" + value, () -> database.dbops("reconfigure", "--set", "max_connections=" + value).expect(0));
+            assertThat(database.members()).extracting(member -> sql(member, "show max_connections")).containsOnly(value);
+        }
+    }
+
+    @Test
+    void aPromotedStandbyIsUnhealthyAndKeepsItsWritesUnlessTheLossIsAccepted() {
+        Member standby = database.replicas().get(0);
+        sql(standby, "select pg_promote()");
+
+        assertThat(database.dbops("describe").out()).contains("second primary");
+        database.isRefused("data-loss", "restart");
+        database.isRefused("data-loss", "rebuild", "--member", standby.name());
+        database.dbops("rebuild", "--member", standby.name(), "--accept", "data-loss").expect(0);
+    }
+
+}
