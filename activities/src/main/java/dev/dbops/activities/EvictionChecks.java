@@ -1,18 +1,19 @@
 package dev.dbops.activities;
-import dev.dbops.platform.LiveComponent;
-import dev.dbops.platform.Clusters;
-import dev.dbops.spi.ManagedCluster;
-import dev.dbops.failure.Failures;
-import dev.dbops.cluster.Pending;
+
 import dev.dbops.attempt.Faults;
-import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Scope;
-import java.util.List;
-import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Component;
-import java.util.Optional;
-import dev.dbops.platform.BackupMethods;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
 import dev.dbops.hazard.DataSafety;
+import dev.dbops.platform.BackupMethods;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.spi.ManagedCluster;
+import java.util.List;
+import java.util.Optional;
 
 /** The checks that run just before members are evicted. */
 record EvictionChecks(Clusters clusters, Scope scope, LiveComponent live) {
@@ -22,8 +23,11 @@ record EvictionChecks(Clusters clusters, Scope scope, LiveComponent live) {
         List<String> going = members.stream().map(Member::name).toList();
         return Optional.ofNullable(component.workload().pending())
                 .map(Pending::new)
-                .or(() -> outage ? Disruption.uncertainty(component) : live.engine().whyNotDown(snapshot.state(), component, going))
-                .or(() -> DataSafety.beforeEvicting(live.survey(snapshot), going, scope.accepted()).map(hazard -> new Pending(hazard.explain())))
+                .or(() -> outage
+                        ? Disruption.uncertainty(component)
+                        : live.engine().whyNotDown(snapshot.state(), component, going))
+                .or(() -> DataSafety.beforeEvicting(live.survey(snapshot), going, scope.accepted())
+                        .map(hazard -> new Pending(hazard.explain())))
                 .or(() -> runningBackup(members));
     }
 

@@ -28,7 +28,9 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         LiveComponent live = clusters.component(scope);
         return live.await("the data of " + scope.component() + " to be checked", scope.limit(), snapshot -> {
             Optional<DataCheck> check = live.engine().dataCheck();
-            if (check.isEmpty() || snapshot.component().database().source() != null || snapshot.component().replicas() == 0) {
+            if (check.isEmpty()
+                    || snapshot.component().database().source() != null
+                    || snapshot.component().replicas() == 0) {
                 return Finding.found(new Report(List.of(), null, null));
             }
             return compare(

@@ -4,7 +4,6 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
@@ -15,12 +14,9 @@ import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.hazard.DataSafety;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.spi.ManagedCluster;
 import dev.dbops.steps.MemberActivities;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -59,13 +55,14 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     .filter(member -> member.health() == Health.DOWN)
                     .toList();
             List<Member> next = outage ? primaryLast(going) : down.isEmpty() ? going.subList(0, 1) : down;
-            if ((!outage || othersAreBack(component, going)) && !component.hasFixedRoles() && component.members().size() > 1
+            if ((!outage || othersAreBack(component, going))
+                    && !component.hasFixedRoles()
+                    && component.members().size() > 1
                     && component.doubt().isEmpty()
                     && next.stream().anyMatch(Member::leads)) {
                 return Finding.found(false);
             }
-            Optional<Pending> unsafe =
-                    new EvictionChecks(clusters, scope, live).whyNot(snapshot, next, outage);
+            Optional<Pending> unsafe = new EvictionChecks(clusters, scope, live).whyNot(snapshot, next, outage);
             if (unsafe.isPresent()) {
                 // The operator restarts replicas too. Fail early if one of those cannot start.
                 if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
@@ -75,17 +72,19 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 }
                 return Finding.unless(unsafe);
             }
-            List<Pod> nextPods = next.stream().map(member -> snapshot.state().requirePod(member.pod())).toList();
- if (scope.byRole() && pods.size() == 1 && component.includesFixedPrimary(namesOf(next))) {
-    return Finding.unless(Evictions.whyForbidden(snapshot.state(), nextPods.get(0)), false);
- }
- if (!hookRan.getAndSet(true)) {
-    if (outage || component.members().size() == 1) {
-        live.engine().restartHooks().beforeStopping(snapshot.state());
-    } else {
-        live.engine().restartHooks().beforeReplacing(snapshot.state(), nextPods);
-    }
- }
+            List<Pod> nextPods = next.stream()
+                    .map(member -> snapshot.state().requirePod(member.pod()))
+                    .toList();
+            if (scope.byRole() && pods.size() == 1 && component.includesFixedPrimary(namesOf(next))) {
+                return Finding.unless(Evictions.whyForbidden(snapshot.state(), nextPods.get(0)), false);
+            }
+            if (!hookRan.getAndSet(true)) {
+                if (outage || component.members().size() == 1) {
+                    live.engine().restartHooks().beforeStopping(snapshot.state());
+                } else {
+                    live.engine().restartHooks().beforeReplacing(snapshot.state(), nextPods);
+                }
+            }
             Optional<Pending> refused = Evictions.evict(snapshot.state(), live.engine(), component, next);
             return refused.isEmpty() && next.size() < going.size()
                     ? Finding.notYet("the members are being restarted one at a time")
@@ -206,8 +205,6 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return new Pending(startFailure.isEmpty() ? seen : Failures.cause(seen) + "; " + startFailure.get());
     }
 
-
-
     /** Runs the database's steps for rejoining the members to replication. Returns what is still awaited, or empty if nothing is. */
     private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
         Optional<Pending> pending =
@@ -237,7 +234,6 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 && component.database().limitation(Limitation.NO_HANDOVER).isEmpty()
                 && component.members().stream().anyMatch(member -> !member.leads() && member.ready());
     }
-
 
     /** Reports a member that has not yet been Ready for minReadySeconds, so that dbops waits as the StatefulSet controller would. */
     private static Optional<Pending> tooFresh(LiveComponent.Snapshot snapshot, List<Member> members) {

@@ -38,7 +38,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public String requireMeans(Scope scope, String member) {
         LiveComponent live = clusters.component(scope);
         LiveComponent.Snapshot snapshot = live.snapshot();
- Rebuilder rebuilder = rebuilder(live, snapshot);
+        Rebuilder rebuilder = rebuilder(live, snapshot);
         Optional<Obstacle> obstacle = RebuildPlanner.obstacle(snapshot.component(), member)
                 .or(() -> rebuilder.obstacle(
                         replica(snapshot, snapshot.state().pod(member).orElseThrow(), "")));
@@ -122,7 +122,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.found(member.name());
             }
             Optional<String> startFailure = failures.check(snapshot.state(), List.of(member));
-            String seen = snapshot.state().upstreamPod(component).flatMap(primary -> rebuilder(live, snapshot).followCopy(snapshot.state(), primary, member.name()))
+            String seen = snapshot.state()
+                    .upstreamPod(component)
+                    .flatMap(primary -> rebuilder(live, snapshot).followCopy(snapshot.state(), primary, member.name()))
                     .map(progress -> member.name() + " " + progress)
                     .orElse(member.condition());
             return Finding.notYet(
@@ -161,7 +163,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     private static Replica replica(LiveComponent.Snapshot snapshot, Pod pod, String key) {
-        Pod primary = snapshot.state().upstreamPod(snapshot.component()).orElseThrow(() -> new IllegalStateException("the primary has just been replaced"));
+        Pod primary = snapshot.state()
+                .upstreamPod(snapshot.component())
+                .orElseThrow(() -> new IllegalStateException("the primary has just been replaced"));
         return new Replica(snapshot.state(), snapshot.component(), pod, primary, key);
     }
 

@@ -1,5 +1,4 @@
 package dev.dbops.component;
-import dev.dbops.kubernetes.Lookup;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
@@ -8,6 +7,7 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -56,7 +56,10 @@ public record ComponentState(
 
     /** Returns the pod of the primary that the component's replicas follow, even if it is in another component. */
     public Optional<Pod> upstreamPod(Component seen) {
-        return seen.upstream().flatMap(primary -> pod(primary.pod()).or(() -> Lookup.find(api().pods(), namespace(), primary.name()).filter(pod -> Pods.uid(pod).equals(primary.uid()))));
+        return seen.upstream()
+                .flatMap(primary -> pod(primary.pod())
+                        .or(() -> Lookup.find(api().pods(), namespace(), primary.name())
+                                .filter(pod -> Pods.uid(pod).equals(primary.uid()))));
     }
 
     public KubernetesClient api() {

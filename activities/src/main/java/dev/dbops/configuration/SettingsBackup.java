@@ -1,13 +1,14 @@
 package dev.dbops.configuration;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.dbops.component.DebugContainer;
-import dev.dbops.component.ComponentState;
-import dev.dbops.kubernetes.Pods;
+
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Pending;
-import io.fabric8.kubernetes.api.model.Pod;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A copy of a settings file that a server keeps in its data directory, such as postgresql.auto.conf, made before an operation first
@@ -41,7 +42,8 @@ public record SettingsBackup(String file) {
         if (debug.started()) {
             return debug.unfinished();
         }
-        Stream<String> volumes = Pods.container(pod, container).getVolumeMounts().stream().map(mount -> debug.path(mount.getMountPath()));
+        Stream<String> volumes = Pods.container(pod, container).getVolumeMounts().stream()
+                .map(mount -> debug.path(mount.getMountPath()));
         debug.start(RESTORE, Stream.concat(Stream.of(name(), file), volumes).toList());
         return Pending.of(file + " is being restored in " + Pods.name(pod));
     }

@@ -1,53 +1,54 @@
 package dev.dbops.engine;
-import dev.dbops.cluster.Hazard;
-import java.util.Map;
-import dev.dbops.spi.ImageCheck;
-import dev.dbops.component.ComponentSpec;
-import dev.dbops.cluster.Topology;
-import dev.dbops.cluster.HazardCode;
-import dev.dbops.spi.Engine;
-import dev.dbops.cluster.Role;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import dev.dbops.cluster.Health;
-import dev.dbops.configuration.PodExec;
-import dev.dbops.component.ComponentState;
-import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Poolable;
-import dev.dbops.cluster.Limitation;
-import dev.dbops.spi.ServerStatus;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.dbops.spi.DatabaseState;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import dev.dbops.kubernetes.Pods;
-import java.util.stream.Collectors;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import dev.dbops.spi.SettingsDriver;
-import java.util.ArrayList;
-import dev.dbops.kubernetes.Lookup;
-import dev.dbops.spi.PlainServer;
-import java.util.Optional;
-import dev.dbops.cluster.DataPosition;
-import dev.dbops.attempt.Parallel;
-import java.util.List;
-import dev.dbops.spi.RestartHooks;
-import java.util.TreeMap;
-import dev.dbops.cluster.Survey;
-import dev.dbops.cluster.Obstacle;
-import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Scaler;
 
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.Event;
 import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.cluster.Survey.WriteQuorum;
-import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Versions;
+import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.DatabaseState;
+import dev.dbops.spi.Engine;
+import dev.dbops.spi.ImageCheck;
+import dev.dbops.spi.PlainServer;
+import dev.dbops.spi.Poolable;
+import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.RestartHooks;
+import dev.dbops.spi.Scaler;
+import dev.dbops.spi.ServerStatus;
+import dev.dbops.spi.SettingsDriver;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /**
  * The engine for a standalone server, and for replication in which the deployment fixes the roles. The replicas may be in the primary's
  * workload or in another. If the servers turn out to be managed by another program, or cannot be queried, it falls back to pod readiness.
  */
 public final class FixedRoles implements Engine, Scaler, RestartHooks {
     /** Why a switchover is refused. */
-    public static final String NO_SWITCHOVER = "the deployment fixes the roles: nothing would move clients to a promoted replica, or keep it primary after a restart";
+    public static final String NO_SWITCHOVER =
+            "the deployment fixes the roles: nothing would move clients to a promoted replica, or keep it primary after a restart";
 
     private final String name;
     private final KnownDatabase database;
@@ -56,7 +57,8 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     private final SnapshotCache<Answers> answers = new SnapshotCache<>(this::ask);
 
     /** The servers' answers, and the other workloads' pods that gave some of them, by pod name. */
-    private record Answers(Replication replication, Map<String, DatabaseState.Source> others, Optional<String> whyUnsupported) {}
+    private record Answers(
+            Replication replication, Map<String, DatabaseState.Source> others, Optional<String> whyUnsupported) {}
 
     public FixedRoles(String name, KnownDatabase database, RoleBlind fallback, PlainServer server) {
         this.name = name;
@@ -67,7 +69,8 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
 
     /** Whether the workload is deployed directly. An operator that owns one may move its primary. */
     public static boolean canRun(HasMetadata workload) {
-        return (workload instanceof StatefulSet || workload instanceof Deployment) && Pods.controller(workload).isEmpty();
+        return (workload instanceof StatefulSet || workload instanceof Deployment)
+                && Pods.controller(workload).isEmpty();
     }
 
     @Override
@@ -97,7 +100,10 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
                 Map.of(Limitation.NO_HANDOVER, NO_SWITCHOVER),
                 Topology.FIXED_ROLES,
                 replication.opens().or(() -> fallback.opens(state)).orElse(null),
-                replication.elsewhere().map(primary -> seen.others().get(primary.pod())).orElse(null),
+                replication
+                        .elsewhere()
+                        .map(primary -> seen.others().get(primary.pod()))
+                        .orElse(null),
                 replication.version());
     }
 
@@ -106,20 +112,30 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         List<Pod> pods = state.running(container());
         List<ServerStatus> own = Parallel.map(pods, pod -> ask(state, pod));
         Replication alone = new Replication(own, List.of(), replicas);
-        Map<String, DatabaseState.Source> others = alone.primary().isEmpty() && (replicas || alone.hasReplicas()) ? otherPods(state) : Map.of();
+        Map<String, DatabaseState.Source> others =
+                alone.primary().isEmpty() && (replicas || alone.hasReplicas()) ? otherPods(state) : Map.of();
         List<ServerStatus> theirs = Parallel.map(List.copyOf(others.values()), other -> ask(state, other.pod()));
         Replication first = new Replication(own, theirs, replicas);
-        // What the primary wrote between two queries looks like lag, so ask a lagging replica again, now that the primary has answered.
-        List<ServerStatus> again = Parallel.map(own, status -> first.report(status).health() == Health.LAGGING ? ask(state, pods.get(own.indexOf(status))) : status);
+        // What the primary wrote between two queries looks like lag, so ask a lagging replica again, now that the
+        // primary has answered.
+        List<ServerStatus> again = Parallel.map(
+                own,
+                status -> first.report(status).health() == Health.LAGGING
+                        ? ask(state, pods.get(own.indexOf(status)))
+                        : status);
         Replication replication = new Replication(again, theirs, replicas);
         boolean independent = !replication.strays().isEmpty() && !setup(state).makesReplicas(false);
-        Optional<String> unsupported = replication.whyUnsupported(database)
-                .or(() -> Optional.of("runs several " + database + " primaries that do not replicate from each other").filter(why -> independent));
+        Optional<String> unsupported = replication
+                .whyUnsupported(database)
+                .or(() -> Optional.of("runs several " + database + " primaries that do not replicate from each other")
+                        .filter(why -> independent));
         return new Answers(replication, others, unsupported);
     }
 
     private ServerStatus ask(ComponentState state, Pod pod) {
-        return Probes.attempt(() -> server.status(state, pod, containerIn(pod)), why -> new ServerStatus.Silent(Pods.name(pod), why, false));
+        return Probes.attempt(
+                () -> server.status(state, pod, containerIn(pod)),
+                why -> new ServerStatus.Silent(Pods.name(pod), why, false));
     }
 
     private Map<String, DatabaseState.Source> otherPods(ComponentState state) {
@@ -149,10 +165,13 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         }
         Replication replication = answers.of(state).replication();
         Survey survey = server.survey(state, seen);
-        WriteQuorum quorum = replication.upstream().map(ServerStatus.Primary::quorum)
+        WriteQuorum quorum = replication
+                .upstream()
+                .map(ServerStatus.Primary::quorum)
                 .map(all -> replication.primary().isPresent() ? all : new WriteQuorum(all.members() - 1, all.setting()))
                 .orElse(null);
-        return new Survey(survey.unsaved(), survey.hazards(), quorum, survey.writesAwait(), null, survey.memberHazards())
+        return new Survey(
+                        survey.unsaved(), survey.hazards(), quorum, survey.writesAwait(), null, survey.memberHazards())
                 .plusMemberHazards(replication.onlyCopies())
                 .plusMemberHazards(replication.hasReplicas() ? roleChanges(state, seen, survey) : List.of());
     }
@@ -161,16 +180,26 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     private List<MemberHazard> roleChanges(ComponentState state, Component seen, Survey survey) {
         List<MemberHazard> hazards = new ArrayList<>();
         String first = seen.memberNames().get(0);
-        if (seen.primary().isPresent() && !seen.primaryOr("").equals(first) && !state.expected().isEmpty() && setup(state).byOrdinal()) {
+        if (seen.primary().isPresent()
+                && !seen.primaryOr("").equals(first)
+                && !state.expected().isEmpty()
+                && setup(state).byOrdinal()) {
             Hazard swapped = HazardCode.DATA_LOSS.of(
-                    seen.primaryOr("") + " is the primary, but the pods' startup script may make " + first + " the primary and discard the others' data",
+                    seen.primaryOr("") + " is the primary, but the pods' startup script may make " + first
+                            + " the primary and discard the others' data",
                     "give the members the roles that the script gives them, or change the script");
             seen.memberNames().forEach(member -> hazards.add(new MemberHazard(member, Event.NEXT_START, swapped)));
         }
-        List<String> emptied = seen.namesWhere(member -> member.role() == Role.REPLICA && survey.unsaved().containsKey(member.name()));
+        List<String> emptied = seen.namesWhere(
+                member -> member.role() == Role.REPLICA && survey.unsaved().containsKey(member.name()));
         if (!emptied.isEmpty() && server.startupSigns().copies() != null) {
-            whyNoNewReplica(state).ifPresent(why -> emptied.forEach(member -> hazards.add(new MemberHazard(
-                    member, Event.NEXT_START, HazardCode.DATA_LOSS.of(member + " " + survey.unsaved().get(member) + ", and " + why, "give it a persistent volume first")))));
+            whyNoNewReplica(state)
+                    .ifPresent(why -> emptied.forEach(member -> hazards.add(new MemberHazard(
+                            member,
+                            Event.NEXT_START,
+                            HazardCode.DATA_LOSS.of(
+                                    member + " " + survey.unsaved().get(member) + ", and " + why,
+                                    "give it a persistent volume first")))));
         }
         return hazards;
     }
@@ -181,12 +210,21 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         Replication replication = seen.replication();
         ReplicaSetup setup = setup(state);
         if (!setup.makesReplicas(replication.primary().isEmpty() && replication.hasReplicas())) {
-            return Obstacle.of("a pod of " + state.workload().title() + " with an empty volume would start as a second, empty primary, as nothing in its template makes it a replica");
+            return Obstacle.of(
+                    "a pod of " + state.workload().title()
+                            + " with an empty volume would start as a second, empty primary, as nothing in its template makes it a replica");
         }
-        Optional<Pod> primary = replication.upstream().flatMap(found -> state.pod(found.pod()).or(() -> Optional.ofNullable(seen.others().get(found.pod())).map(DatabaseState.Source::pod)));
-        return setup.copiesData() || primary.filter(pod -> server.keepsWholeLog(state, pod, containerIn(pod))).isPresent()
+        Optional<Pod> primary = replication
+                .upstream()
+                .flatMap(found -> state.pod(found.pod())
+                        .or(() -> Optional.ofNullable(seen.others().get(found.pod()))
+                                .map(DatabaseState.Source::pod)));
+        return setup.copiesData()
+                        || primary.filter(pod -> server.keepsWholeLog(state, pod, containerIn(pod)))
+                                .isPresent()
                 ? Optional.empty()
-                : Obstacle.of("a pod with an empty volume does not copy the primary's data first, and the primary's log is not known to reach back to its beginning");
+                : Obstacle.of(
+                        "a pod with an empty volume does not copy the primary's data first, and the primary's log is not known to reach back to its beginning");
     }
 
     @Override
@@ -196,7 +234,8 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         }
         Answers seen = answers.of(state);
         boolean notOurs = seen.whyUnsupported().isPresent()
-                && (state.replicas() > 1 || seen.replication().own().stream().anyMatch(ServerStatus.Managed.class::isInstance));
+                && (state.replicas() > 1
+                        || seen.replication().own().stream().anyMatch(ServerStatus.Managed.class::isInstance));
         return fallback.scalingObstacle(state, replicas).or(() -> notOurs ? Optional.empty() : whyNoNewReplica(state));
     }
 
@@ -207,10 +246,14 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
 
     @Override
     public void beforeReplacing(ComponentState state, List<Pod> pods) {
-        Probes.onEach(pods.stream().filter(pod -> Pods.running(pod, container()) && !Pods.markedHung(pod)).toList(), pod -> {
-            server.prepareShutdown(state, pod);
-            return Optional.empty();
-        });
+        Probes.onEach(
+                pods.stream()
+                        .filter(pod -> Pods.running(pod, container()) && !Pods.markedHung(pod))
+                        .toList(),
+                pod -> {
+                    server.prepareShutdown(state, pod);
+                    return Optional.empty();
+                });
     }
 
     @Override
@@ -230,7 +273,8 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        boolean supported = running.isEmpty() || answers.any(running.get(0).state()).whyUnsupported().isEmpty();
+        boolean supported = running.isEmpty()
+                || answers.any(running.get(0).state()).whyUnsupported().isEmpty();
         return supported ? server.settingsDriver(running) : Optional.empty();
     }
 
@@ -243,7 +287,10 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     private record OfPrimary(DataCheck each) implements DataCheck {
         @Override
         public List<DataPosition> positions(ComponentState state, Component seen) {
-            return each.positions(state, seen).stream().filter(position -> !seen.hasFixedRoles() || seen.primaryOr(position.member()).equals(position.member())).toList();
+            return each.positions(state, seen).stream()
+                    .filter(position -> !seen.hasFixedRoles()
+                            || seen.primaryOr(position.member()).equals(position.member()))
+                    .toList();
         }
 
         @Override
@@ -262,7 +309,8 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         @Override
         public Optional<Obstacle> obstacle(Replica replica) {
             boolean copiesAnyway = engine.server.startupSigns().copies() == null;
-            return (copiesAnyway ? Optional.<Obstacle>empty() : engine.whyNoNewReplica(replica.state())).or(() -> own.obstacle(replica));
+            return (copiesAnyway ? Optional.<Obstacle>empty() : engine.whyNoNewReplica(replica.state()))
+                    .or(() -> own.obstacle(replica));
         }
 
         @Override

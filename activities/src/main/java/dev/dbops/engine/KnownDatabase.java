@@ -1,10 +1,10 @@
 package dev.dbops.engine;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -94,12 +94,16 @@ public enum KnownDatabase {
     /** Returns the container that starts this database, or else the first that has its image. */
     public Optional<Container> containerIn(PodSpec pod) {
         List<Container> containers = pod.getContainers();
-        return Stream.concat(containers.stream().filter(this::isStartedBy), containers.stream().filter(this::isImageOf)).findFirst();
+        return Stream.concat(
+                        containers.stream().filter(this::isStartedBy),
+                        containers.stream().filter(this::isImageOf))
+                .findFirst();
     }
 
     /** Returns the name of the database's container in a pod that may be another workload's. {@code usual} is its name in this workload. */
     public String containerIn(Pod pod, String usual) {
-        boolean same = pod.getSpec().getContainers().stream().anyMatch(container -> container.getName().equals(usual));
+        boolean same = pod.getSpec().getContainers().stream()
+                .anyMatch(container -> container.getName().equals(usual));
         return same ? usual : containerIn(pod.getSpec()).map(Container::getName).orElse(usual);
     }
 

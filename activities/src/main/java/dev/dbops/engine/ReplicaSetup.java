@@ -1,18 +1,19 @@
 package dev.dbops.engine;
-import java.util.stream.Stream;
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.container.Containers;
-import java.util.stream.Collectors;
-import dev.dbops.cluster.Role;
-import java.util.Set;
-import io.fabric8.kubernetes.api.model.Container;
-import java.util.List;
-import dev.dbops.component.ComponentState;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import java.util.regex.Pattern;
 
+import dev.dbops.cluster.Role;
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.PlainServer.StartupSigns;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * What a pod template says about the role that a new pod takes. Scripts in the image or in a Secret are not seen.
  *
@@ -25,9 +26,13 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
 
     static ReplicaSetup of(ComponentState state, RoleBlind server, StartupSigns signs) {
         List<Container> starters = starters(state.podSpec(), server.container());
-        Set<String> mounted = starters.stream().flatMap(each -> each.getVolumeMounts().stream()).map(VolumeMount::getName).collect(Collectors.toSet());
+        Set<String> mounted = starters.stream()
+                .flatMap(each -> each.getVolumeMounts().stream())
+                .map(VolumeMount::getName)
+                .collect(Collectors.toSet());
         String text = TemplateText.of(state, starters, volume -> mounted.contains(volume.getName()));
-        return new ReplicaSetup(signs, declaredRole(state.podSpec(), server, signs), TemplateText.withoutComments(text));
+        return new ReplicaSetup(
+                signs, declaredRole(state.podSpec(), server, signs), TemplateText.withoutComments(text));
     }
 
     /** Reads the role from Bitnami's variable, or else from a command that sets up a replica where another workload's command does not. */
@@ -44,18 +49,25 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
         String commands = commands(starters(pod, server.container()));
         boolean onlyHere = signs.follows().matcher(commands).find()
                 && !BY_ORDINAL.matcher(commands).find()
-                && server.siblings().stream().anyMatch(other -> !signs.follows().matcher(commands(Pods.allContainers(other.pod()))).find());
+                && server.siblings().stream()
+                        .anyMatch(other -> !signs.follows()
+                                .matcher(commands(Pods.allContainers(other.pod())))
+                                .find());
         return onlyHere || mode.matches("slave|replica") ? Role.REPLICA : Role.UNKNOWN;
     }
 
     /** Whether a startup script makes the first pod the primary, and the others its replicas. */
     boolean byOrdinal() {
-        return declared == Role.UNKNOWN && signs.follows().matcher(text).find() && BY_ORDINAL.matcher(text).find();
+        return declared == Role.UNKNOWN
+                && signs.follows().matcher(text).find()
+                && BY_ORDINAL.matcher(text).find();
     }
 
     /** Whether a pod that starts with an empty volume becomes a replica. {@code onlyReplicas} says that all the running pods are. */
     boolean makesReplicas(boolean onlyReplicas) {
-        return declared == Role.REPLICA || byOrdinal() || (onlyReplicas && signs.follows().matcher(text).find());
+        return declared == Role.REPLICA
+                || byOrdinal()
+                || (onlyReplicas && signs.follows().matcher(text).find());
     }
 
     boolean copiesData() {
@@ -63,12 +75,14 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
     }
 
     private static List<Container> starters(PodSpec pod, String container) {
-        Stream<Container> database = pod.getContainers().stream().filter(each -> each.getName().equals(container));
+        Stream<Container> database =
+                pod.getContainers().stream().filter(each -> each.getName().equals(container));
         return Stream.concat(database, pod.getInitContainers().stream()).toList();
     }
 
     private static String commands(List<Container> containers) {
-        return TemplateText.withoutComments(containers.stream().map(Containers::commandLine).collect(Collectors.joining("\n")));
+        return TemplateText.withoutComments(
+                containers.stream().map(Containers::commandLine).collect(Collectors.joining("\n")));
     }
 
     @Override

@@ -47,7 +47,8 @@ import org.jspecify.annotations.Nullable;
 public record RoleBlind(
         String container,
         @Nullable KnownDatabase database,
-        List<ComponentSpec> siblings, boolean independent,
+        List<ComponentSpec> siblings,
+        boolean independent,
         @Nullable UnmanagedServer server)
         implements Engine, Scaler {
 
@@ -113,7 +114,9 @@ public record RoleBlind(
                     : MemberState.unhealthy(Role.UNKNOWN, Pods.whyNotReady(pod));
             members.put(Pods.name(pod), Pods.ready(pod) ? MemberState.healthy(Role.UNKNOWN) : unready);
         }
-        return new DatabaseState(members, List.of(), Map.of(), null, opens(state).orElse(null)); }
+        return new DatabaseState(
+                members, List.of(), Map.of(), null, opens(state).orElse(null));
+    }
 
     Optional<Versions> opens(ComponentState state) {
         return Optional.ofNullable(server).flatMap(asked -> asked.opens(state));
@@ -141,7 +144,12 @@ public record RoleBlind(
         if (independent || !several) {
             return survey;
         } else if (database != null && database.hasPrimary()) {
-            String where = siblings.isEmpty() ? " in several pods" : ", as does " + Names.list(siblings.stream().map(ComponentSpec::component).toList());
+            String where = siblings.isEmpty()
+                    ? " in several pods"
+                    : ", as does "
+                            + Names.list(siblings.stream()
+                                    .map(ComponentSpec::component)
+                                    .toList());
             String cause = seen.database()
                     .limitation(Limitation.NO_HANDOVER)
                     .orElse(seen.name() + " runs " + database + where);

@@ -60,8 +60,11 @@ final class Snapshots {
         Topology topology = requireNonNullElse(reading.topology(), engine.topology());
         Optional<String> noSwitchover = engine.promoter().handoverObstacle().map(Obstacle::reason);
         DatabaseState.Source elsewhere = reading.source();
- Database.Source source = elsewhere == null ? null : new Database.Source(elsewhere.component(), member(elsewhere.pod(), MemberState.healthy(Role.PRIMARY), false));
- Database database = new Database(
+        Database.Source source = elsewhere == null
+                ? null
+                : new Database.Source(
+                        elsewhere.component(), member(elsewhere.pod(), MemberState.healthy(Role.PRIMARY), false));
+        Database database = new Database(
                 reading.topology() == Topology.ROLE_BLIND ? Engine.NONE : engine.name(),
                 topology,
                 engine.container(),
@@ -72,7 +75,9 @@ final class Snapshots {
                         || (topology.hasRoles() && engine.dataCheck().isEmpty()),
                 engine.dataCheck().isPresent() && source == null && !Storage.declaredStateless(state.resource()),
                 engine.imageCheck().isPresent(),
-                state.replicas() == 0 && engine.restartHooks().needsBootstrap(state), source, reading.version());
+                state.replicas() == 0 && engine.restartHooks().needsBootstrap(state),
+                source,
+                reading.version());
         return new Component(state.component(), state.workload(), database, List.copyOf(members.values()));
     }
 

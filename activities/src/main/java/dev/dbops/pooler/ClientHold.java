@@ -1,5 +1,4 @@
 package dev.dbops.pooler;
-import dev.dbops.cluster.Topology;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
@@ -11,6 +10,7 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Topology;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.platform.Clusters;
@@ -33,14 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pauses a component's PgBouncers during one activity: {@link #prepare}, then {@link #begin} or {@link #tryToBegin}, then {@link
- * #end} or {@link #abandon}. Each pod resumes by itself after {@link #limit()}, so a crashed attempt needs no cleanup.
+ * #end} or {@link #abandon}. Each pod resumes by itself after {@link #limit}, so a crashed attempt needs no cleanup.
  */
 public final class ClientHold {
     /** The longest that clients are paused. Well below PgBouncer's default query_wait_timeout of two minutes. */
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     /** The same for the restart of a primary with fixed roles, whose new pod must also start and become Ready. */
-    private static final Duration RESTART_LIMIT = Duration.ofSeconds(90);
+    public static final Duration RESTART_LIMIT = Duration.ofSeconds(90);
 
     static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
@@ -77,13 +77,9 @@ public final class ClientHold {
         this.services = new Services(scope.cluster().namespace(), List.of());
     }
 
+    /** Returns the longest that clients are paused. */
     static Duration limit(LiveComponent live) {
         return live.engine().topology() == Topology.FIXED_ROLES ? RESTART_LIMIT : LIMIT;
-    }
-
-    /** Returns the longest that clients are paused. */
-    public Duration limit() {
-        return limit(live);
     }
 
     /** Returns whether the component has a PgBouncer to pause. If not, the other methods do nothing. */
@@ -169,7 +165,7 @@ public final class ClientHold {
     /** Resumes each PgBouncer pod once the primary is a member that matches {@code wanted}, and that pod's connections reach it. */
     public PauseResult end(Predicate<Member> wanted) {
         if (!paused.pods().isEmpty()) {
-            waitUpTo(limit().minus(pausedFor()), waited -> releaseThoseThatReach(wanted));
+            waitUpTo(limit(live).minus(pausedFor()), waited -> releaseThoseThatReach(wanted));
         }
         return abandon();
     }

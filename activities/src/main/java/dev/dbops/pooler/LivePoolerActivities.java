@@ -1,5 +1,4 @@
 package dev.dbops.pooler;
-import java.time.Duration;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +20,7 @@ import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Poolable;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Lifecycle;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -22,7 +22,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 /** Tracks each PgBouncer pod that dbops may have paused until it resumes or stops, and collects pause durations and warnings. */
 final class PausedPods {
     private final String namespace;
- private final Duration limit;
+    private final Duration limit;
     private final Map<String, PgBouncer> pods = new ConcurrentHashMap<>();
 
     /** The PgBouncer pods that are still paused after RESUME, each mapped to its error message. */
@@ -32,7 +32,7 @@ final class PausedPods {
     private final List<Duration> stalls = new CopyOnWriteArrayList<>();
 
     PausedPods(String namespace, Duration limit) {
- this.limit = limit;
+        this.limit = limit;
         this.namespace = namespace;
     }
 
@@ -141,8 +141,8 @@ final class PausedPods {
                         + "end it with 'kubectl delete pod " + name + " --now -n " + namespace + "'");
         pods.keySet().stream()
                 .filter(name -> !stuck.containsKey(name))
-                .forEach(name -> warn(name + " did not respond to RESUME; it resumes by itself after "
-                        + Durations.format(limit)));
+                .forEach(name -> warn(
+                        name + " did not respond to RESUME; it resumes by itself after " + Durations.format(limit)));
         pods.clear();
         stuck.clear();
         if (hanging.isPresent()) {

@@ -1,6 +1,4 @@
 package dev.dbops.registry;
-import dev.dbops.engine.postgres.PlainPostgres;
-import dev.dbops.engine.sentinel.PlainRedis;
 
 import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
@@ -10,8 +8,10 @@ import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.etcd.Etcd;
 import dev.dbops.engine.mongodb.MongoDb;
 import dev.dbops.engine.mysql.MySql;
+import dev.dbops.engine.postgres.PlainPostgres;
 import dev.dbops.engine.postgres.UnmanagedPostgres;
 import dev.dbops.engine.postgres.patroni.Patroni;
+import dev.dbops.engine.sentinel.PlainRedis;
 import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.engine.sentinel.UnmanagedRedis;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
@@ -38,8 +38,8 @@ import java.util.stream.Stream;
 /** Lists every supported database, way of deploying one (such as an operator), and workflow. */
 public final class Registry {
     /** The database engines, in the order in which they are tried against a pod template. */
-    static final List<EngineKind> ENGINES =
-            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND, PlainPostgres.KIND, PlainRedis.KIND);
+    static final List<EngineKind> ENGINES = List.of(
+            Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND, PlainPostgres.KIND, PlainRedis.KIND);
 
     /** Read-only checks for databases that are recognised but have no matching engine. Each function takes the container's name. */
     static final Map<KnownDatabase, Function<String, UnmanagedServer>> UNMANAGED_SERVERS = Map.of(

@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -115,9 +114,11 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         FileRef file = edit.file();
         boolean stale = file != null
                 && (!config.mounted(file).refreshed() || (!config.driver().readsBack(edit) && !config.visible(file)));
-        if (stale && (edit.effect() == Effect.RELOAD_ONLY || (edit.effect() == Effect.RELOAD && config.driver().sendsValue(edit)))) {
- return edit; // The stale file does not matter: a command such as Redis' CONFIG SET applies this setting.
- }
+        if (stale
+                && (edit.effect() == Effect.RELOAD_ONLY
+                        || (edit.effect() == Effect.RELOAD && config.driver().sendsValue(edit)))) {
+            return edit; // The stale file does not matter: a command such as Redis' CONFIG SET applies this setting.
+        }
         if (stale && (edit.effect().live() || edit.effect() == Effect.UNKNOWN)) {
             return edit.with(Effect.NOT_REFRESHED, edit.builtIn());
         }

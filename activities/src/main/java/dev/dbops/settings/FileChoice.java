@@ -39,8 +39,9 @@ final class FileChoice {
         if (choices.size() == 1) {
             return Optional.of(choices.get(0));
         } else if (all.isEmpty()) {
-            throw new Refusal(component
-                    + " mounts no ConfigMap or Secret with a text file in it, so there is nothing to reconfigure; change the flags or variables in its pod template, or mount a configuration file");
+            throw new Refusal(
+                    component
+                            + " mounts no ConfigMap or Secret with a text file in it, so there is nothing to reconfigure; change the flags or variables in its pod template, or mount a configuration file");
         } else if (!choices.isEmpty()) {
             throw new Refusal(component + " mounts several files" + chooseFrom(choices));
         }

@@ -1,8 +1,8 @@
 package dev.dbops.settings;
-import dev.dbops.attempt.Heartbeat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.FileDiff;
@@ -61,8 +61,14 @@ final class SettingsHistory {
         this.api = api;
         this.cluster = cluster;
         List<Entry> all = all(api, cluster).toList();
- this.entries = all.stream().filter(entry -> entry.component().equals(component)).toList();
- this.ofThisRun = all.stream().filter(entry -> entry.name().equals(secretName(Heartbeat.runId().orElse(""), entry.component()))).flatMap(entry -> entry.change().files().stream()).toList();
+        this.entries = all.stream()
+                .filter(entry -> entry.component().equals(component))
+                .toList();
+        this.ofThisRun = all.stream()
+                .filter(entry ->
+                        entry.name().equals(secretName(Heartbeat.runId().orElse(""), entry.component())))
+                .flatMap(entry -> entry.change().files().stream())
+                .toList();
     }
 
     static List<String> componentsSavedBy(KubernetesClient api, ClusterRef cluster, String operation) {
@@ -106,7 +112,11 @@ final class SettingsHistory {
 
     /** Returns a file's text as it was before this run changed it for another component that mounts it too, so that each can roll it back. */
     String beforeThisRun(FileRef file, String text) {
-        return ofThisRun.stream().filter(diff -> diff.ref().equals(file) && diff.isAfter(text)).map(FileDiff::before).findFirst().orElse(text);
+        return ofThisRun.stream()
+                .filter(diff -> diff.ref().equals(file) && diff.isAfter(text))
+                .map(FileDiff::before)
+                .findFirst()
+                .orElse(text);
     }
 
     /** Returns the names of all settings that a past change set from a Secret, as a mutable set. */

@@ -1,6 +1,4 @@
 package dev.dbops.settings;
-import io.fabric8.kubernetes.api.model.Pod;
-import java.util.LinkedHashMap;
 
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
@@ -11,11 +9,12 @@ import dev.dbops.format.FormatException;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Writes a settings change to its ConfigMaps, Secrets or database, or reverts it. Never overwrites someone else's edit. */
@@ -97,7 +96,6 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         }
     }
 
-
     /** Writes the settings that the database stores itself (as in Patroni's DCS). Returns those skipped because someone else has changed them. */
     private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits, boolean restoring) {
         DatabaseStore store = config.driver().databaseStore().orElse(null);
@@ -106,7 +104,10 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         }
         Map<PodExec, Map<String, String>> stored = new LinkedHashMap<>();
         if (store.onEachMember().isPresent()) {
-            config.state().pods().forEach(pod -> readMember(store, pod, restoring).ifPresent(values -> stored.put(config.exec(Pods.name(pod)), values)));
+            config.state()
+                    .pods()
+                    .forEach(pod -> readMember(store, pod, restoring)
+                            .ifPresent(values -> stored.put(config.exec(Pods.name(pod)), values)));
         } else if (edits.stream().anyMatch(SettingDiff::changes)) {
             PodExec member = config.running().stream()
                     .max(Comparator.comparing(each -> Pods.ready(each.pod())))
@@ -114,10 +115,16 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             stored.put(member, store.read(member));
         }
         List<SettingDiff> contested = edits.stream()
-                .filter(edit -> !stored.isEmpty() && stored.values().stream().map(values -> values.get(edit.key())).noneMatch(value -> store.holds(value, edit.before()) || store.holds(value, edit.after())))
+                .filter(edit -> !stored.isEmpty()
+                        && stored.values().stream()
+                                .map(values -> values.get(edit.key()))
+                                .noneMatch(
+                                        value -> store.holds(value, edit.before()) || store.holds(value, edit.after())))
                 .toList();
         stored.forEach((member, values) -> {
-            List<SettingDiff> due = edits.stream().filter(edit -> !contested.contains(edit) && !store.holds(values.get(edit.key()), edit.after())).toList();
+            List<SettingDiff> due = edits.stream()
+                    .filter(edit -> !contested.contains(edit) && !store.holds(values.get(edit.key()), edit.after()))
+                    .toList();
             if (!due.isEmpty()) {
                 store.write(member, due);
             }
@@ -133,11 +140,13 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             if (!restoring || Pods.terminating(pod)) {
                 throw unanswered;
             }
-            store.onEachMember().orElseThrow().restore(config.state(), pod, config.database().getName()).ifPresent(pending -> {
-                throw new IllegalStateException(pending.reason());
-            });
+            store.onEachMember()
+                    .orElseThrow()
+                    .restore(config.state(), pod, config.database().getName())
+                    .ifPresent(pending -> {
+                        throw new IllegalStateException(pending.reason());
+                    });
             return Optional.empty();
         }
     }
-
 }

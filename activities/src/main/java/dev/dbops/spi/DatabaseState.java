@@ -1,9 +1,9 @@
 package dev.dbops.spi;
-import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +27,18 @@ public record DatabaseState(
         Map<Limitation, String> limitations,
         @Nullable Topology topology,
         @Nullable Versions opens,
- @Nullable Source source,
- @Nullable String version) {
+        @Nullable Source source,
+        @Nullable String version) {
 
     /** A pod that runs a primary, and the component that it belongs to. */
     public record Source(String component, Pod pod) {}
 
-    public DatabaseState(Map<String, MemberState> members, List<String> doubts, Map<Limitation, String> limitations, @Nullable Topology topology, @Nullable Versions opens) {
+    public DatabaseState(
+            Map<String, MemberState> members,
+            List<String> doubts,
+            Map<Limitation, String> limitations,
+            @Nullable Topology topology,
+            @Nullable Versions opens) {
         this(members, doubts, limitations, topology, opens, null, null);
     }
 

@@ -108,7 +108,7 @@ public interface Engine {
     }
 
     /** Returns the way to rebuild a replica, given how the members were just seen to replicate. */
- default Optional<Rebuilder> rebuilder(Topology topology) {
+    default Optional<Rebuilder> rebuilder(Topology topology) {
         return as(Rebuilder.class);
     }
 

@@ -1,13 +1,14 @@
 package dev.dbops.spi;
-import dev.dbops.configuration.PodExec;
-import java.util.Optional;
-import java.util.List;
+
 import dev.dbops.cluster.Component;
-import org.jspecify.annotations.Nullable;
-import dev.dbops.component.ComponentState;
 import dev.dbops.cluster.Survey;
-import java.util.regex.Pattern;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What one database contributes to operating its standalone servers, and its replication that nothing manages. */
 public interface PlainServer {

@@ -1,11 +1,11 @@
 package dev.dbops.spi;
-import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.component.ComponentState;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
 

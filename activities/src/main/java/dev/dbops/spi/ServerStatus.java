@@ -1,9 +1,10 @@
 package dev.dbops.spi;
-import dev.dbops.cluster.Lag;
-import org.jspecify.annotations.Nullable;
-import dev.dbops.cluster.Survey;
 
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
+import org.jspecify.annotations.Nullable;
+
 /** What one server says about its place in replication that nothing manages. Each reason is printed after the pod's name. */
 public sealed interface ServerStatus {
     String pod();
@@ -23,7 +24,8 @@ public sealed interface ServerStatus {
     }
 
     /** A server that follows no other. {@code quorum} is null unless its commits wait for replicas. */
-    record Primary(String pod, Build build, String id, Position position, Survey.@Nullable WriteQuorum quorum) implements Answer {}
+    record Primary(String pod, Build build, String id, Position position, Survey.@Nullable WriteQuorum quorum)
+            implements Answer {}
 
     /**
      * A server that is set up to follow another.
@@ -32,7 +34,14 @@ public sealed interface ServerStatus {
      * @param lag the lag by its own account, for when its source cannot be asked
      * @param problem why it is not replicating, or null if it is
      */
-    record Replica(String pod, Build build, String id, String source, Position position, Lag lag, @Nullable String problem) implements Answer {}
+    record Replica(
+            String pod,
+            Build build,
+            String id,
+            String source,
+            Position position,
+            Lag lag,
+            @Nullable String problem) implements Answer {}
 
     /** A server that did not answer. {@code permanent} means that waiting will not help, as when the password is wrong. */
     record Silent(String pod, String why, boolean permanent) implements ServerStatus {}

@@ -1,7 +1,4 @@
 package dev.dbops.spi;
-import dev.dbops.configuration.SettingsBackup;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.configuration.AccessFailure;
@@ -9,12 +6,15 @@ import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
 import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.SettingsBackup;
 import dev.dbops.format.Syntax;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks, applies and reads back one database's settings.

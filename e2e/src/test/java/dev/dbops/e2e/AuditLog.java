@@ -30,7 +30,8 @@ public final class AuditLog {
     public List<String> writes() {
         return requests().stream()
                 .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
-                        && event.at("/responseStatus/code").asInt() < 300)
+                        && event.at("/responseStatus/code").asInt() < 300
+                        && event.at("/requestObject/deleteOptions/dryRun").isEmpty())
                 .map(event -> event.path("verb").asText() + " "
                         + event.at("/objectRef/resource").asText()
                         + (event.at("/objectRef/subresource").isMissingNode()

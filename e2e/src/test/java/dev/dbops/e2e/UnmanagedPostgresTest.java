@@ -7,7 +7,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** One PostgreSQL, with no engine. */
+/** One PostgreSQL, in a Deployment. */
 class UnmanagedPostgresTest {
     /** The PVC is one level above the directory that the image declares a VOLUME. */
     static final Manifest BELOW_A_VOLUME =
@@ -32,7 +32,7 @@ class UnmanagedPostgresTest {
 
         assertThat(lab.kubectl("get", "deployment", "pg", "-o", "jsonpath={.spec.strategy}"))
                 .isEqualTo(strategy);
-        assertThat(lab.dbops("describe", "pg").out()).contains("not checked").doesNotContain("healthy");
+        assertThat(lab.dbops("describe", "pg").out()).contains("engine postgresql", "healthy");
         assertThat(lab.dbops("scale", "pg", "--replicas", "2").expect(2).err())
                 .contains("must never share a directory");
     }

@@ -1,5 +1,4 @@
 package dev.dbops.worker;
-import dev.dbops.activities.LivePrimaryRestartActivities;
 
 import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
@@ -10,6 +9,7 @@ import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LivePostconditionActivities;
+import dev.dbops.activities.LivePrimaryRestartActivities;
 import dev.dbops.activities.LiveRebuildActivities;
 import dev.dbops.activities.LiveServiceActivities;
 import dev.dbops.activities.LiveVolumeActivities;
@@ -91,7 +91,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveFleetActivities(clusters, temporal),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
- new LivePrimaryRestartActivities(clusters),
+                new LivePrimaryRestartActivities(clusters),
                 new LivePoolerActivities(clusters),
                 new LiveNodeActivities(clusters),
                 new LiveRebuildActivities(clusters),

@@ -39,7 +39,10 @@ public final class PoolerForecast {
         }
         List<Disturbance> all = plan.disturbances(cluster);
         List<String> moved = components(
-                all, each -> each instanceof Disturbance.Switchover || each instanceof Disturbance.RestartInPlace || each.restartsFixedPrimary(cluster));
+                all,
+                each -> each instanceof Disturbance.Switchover
+                        || each instanceof Disturbance.RestartInPlace
+                        || each.restartsFixedPrimary(cluster));
         List<String> replaced = components(
                 all,
                 each -> cluster.poolers().contains(each.component())

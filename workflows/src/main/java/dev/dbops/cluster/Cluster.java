@@ -1,12 +1,12 @@
 package dev.dbops.cluster;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 import dev.dbops.failure.Refusal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A snapshot of a database cluster's state, from which every operation is planned.
@@ -44,10 +44,10 @@ public record Cluster(
                         + Names.list(Component.names(components))));
     }
 
-
     /** Returns the named components, or all components if no names are given. Replicas come before a working primary in another component. */
     public List<Component> select(List<String> names) {
-        Stream<Component> chosen = names.isEmpty() ? components.stream() : names.stream().map(this::component);
+        Stream<Component> chosen =
+                names.isEmpty() ? components.stream() : names.stream().map(this::component);
         return chosen.sorted(Comparator.comparingInt(Cluster::rank)).toList();
     }
 
@@ -68,12 +68,14 @@ public record Cluster(
     /** Like {@link #selectOrOnly}, but a primary and its replicas count as one even if they are separate components. */
     public List<Component> selectOrOnlyDatabase(List<String> names, Predicate<Component> fits) {
         List<Component> all = select(List.of());
-        List<Component> fitting = all.stream().anyMatch(fits) ? all.stream().filter(fits).toList() : all;
+        List<Component> fitting =
+                all.stream().anyMatch(fits) ? all.stream().filter(fits).toList() : all;
         boolean oneDatabase = fitting.size() > 1
-                && fitting.stream().anyMatch(primary -> fitting.stream().allMatch(each -> each.equals(primary) || each.follows(primary)));
+                && fitting.stream()
+                        .anyMatch(primary ->
+                                fitting.stream().allMatch(each -> each.equals(primary) || each.follows(primary)));
         return names.isEmpty() && oneDatabase ? fitting : selectOrOnly(names, fits);
     }
-
 
     /** Returns the component that contains the member. Searches only the named components, or all if no names are given. */
     public Component componentOf(String member, List<String> names) {

@@ -147,7 +147,10 @@ public record Component(
     /** Returns a message if the members' roles cannot be trusted or the primary is missing, and otherwise empty. */
     public Optional<String> roleProblem() {
         // With fixed roles the primary may be elsewhere. If it is missing, its replicas are unhealthy.
- boolean missing = hasRoles() && !hasFixedRoles() && !members.isEmpty() && primary().isEmpty();
+        boolean missing = hasRoles()
+                && !hasFixedRoles()
+                && !members.isEmpty()
+                && primary().isEmpty();
         return missing && doubt().isEmpty() ? Optional.of(name + " has no primary") : doubt();
     }
 

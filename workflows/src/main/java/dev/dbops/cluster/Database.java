@@ -31,8 +31,8 @@ public record Database(
         boolean checksData,
         boolean checksImages,
         boolean needsBootstrap,
- @Nullable Source source,
- @Nullable String version) {
+        @Nullable Source source,
+        @Nullable String version) {
 
     /** A primary, and the component that it belongs to. */
     public record Source(String component, Member primary) {}

@@ -113,7 +113,10 @@ public record Description(
     private static @Nullable String version(Component component) {
         Template template = component.workload().template();
         if (template.serviceVersion() != null) {
-            return template.serviceVersion(); } else if (component.database().version() != null) { return component.database().version(); }
+            return template.serviceVersion();
+        } else if (component.database().version() != null) {
+            return component.database().version();
+        }
         Matcher tag = TAG.matcher(requireNonNullElse(image(component, template), ""));
         return tag.find() ? tag.group(1) : null;
     }

@@ -28,7 +28,10 @@ public final class DataSafety {
 
     /** Returns whether the component has a primary that is not among the members being taken down. */
     public static boolean primaryStays(Component component, List<String> going) {
-        return component.upstream().filter(primary -> !going.contains(primary.name())).isPresent();
+        return component
+                .upstream()
+                .filter(primary -> !going.contains(primary.name()))
+                .isPresent();
     }
 
     /** Returns a data-loss hazard if evicting these members' pods now would lose data, and otherwise empty. */
@@ -65,8 +68,10 @@ public final class DataSafety {
             if (survey.unsaved().containsKey(member)) {
                 String cause = member + " " + survey.unsaved().get(member) + ", and no other member ";
                 if (!allGo && component.includesFixedPrimary(going)) {
-    return loss(cause + "can take over, so the replicas would copy whatever it starts with", GIVE_IT_A_VOLUME);
- } else if (allGo || !component.hasRoles()) {
+                    return loss(
+                            cause + "can take over, so the replicas would copy whatever it starts with",
+                            GIVE_IT_A_VOLUME);
+                } else if (allGo || !component.hasRoles()) {
                     return loss(
                             cause + (allGo ? "stays up with the data" : "is known to have a copy"), GIVE_IT_A_VOLUME);
                 }
@@ -94,7 +99,8 @@ public final class DataSafety {
     public static Optional<Hazard> ofDiscarding(Component component, String name) {
         List<Member> following = component.membersWhere(member -> !member.leads() && member.replicating());
         String primary = component.upstream().map(Member::name).orElse("the primary");
-        if (following.isEmpty() && component.membersWhere(member -> !member.leads()).size() > 1) {
+        if (following.isEmpty()
+                && component.membersWhere(member -> !member.leads()).size() > 1) {
             return loss(
                     "no replica follows " + primary + ", so the primary may be at fault, and " + name
                             + " may have the last good copy",

@@ -1,7 +1,7 @@
 package dev.dbops.hazard;
-import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Cluster;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
@@ -19,7 +19,6 @@ public sealed interface Disturbance {
         }
         return this instanceof ControllerRollout && target.includesFixedPrimary(target.memberNames());
     }
-
 
     /**
      * The step changes the component's Kubernetes spec or its database settings.

@@ -149,8 +149,9 @@ public final class Hazards {
         if (size == 1) {
             outage(title + " has only one member");
         } else if (going.size() < size && component.includesFixedPrimary(going)) {
-    outage(component.primaryOr("") + ", the primary, restarts, and no replica takes over, because the deployment fixes the roles");
- } else if (going.size() == size) {
+            outage(component.primaryOr("")
+                    + ", the primary, restarts, and no replica takes over, because the deployment fixes the roles");
+        } else if (going.size() == size) {
             outage("all members of " + title + " restart together");
         } else if (quorum != null && size - going.size() < quorum.members()) {
             outage(title + " takes no writes while a member restarts, because of " + quorum.setting());

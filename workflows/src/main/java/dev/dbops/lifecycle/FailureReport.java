@@ -102,7 +102,7 @@ final class FailureReport {
         return component.name() + " has " + healthy + " of "
                 + component.replicas() + " members "
                 + (component.database().unasked() ? "Ready" : "healthy")
-                + (component.hasRoles() ? ", with " + primary : "")
+                + (component.hasRoles() && component.database().source() == null ? ", with " + primary : "")
                 + (rejectsWrites(component) ? ", and does not accept writes" : "");
     }
 }

@@ -1,5 +1,4 @@
 package dev.dbops.lifecycle;
-import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -20,6 +19,7 @@ import dev.dbops.plan.MaterialChange;
 import dev.dbops.plan.Plan;
 import dev.dbops.steps.CheckImage;
 import dev.dbops.steps.HeldRollouts;
+import dev.dbops.steps.PrimaryRestart;
 import dev.dbops.steps.TakeBackup;
 import dev.dbops.undo.Undoing;
 import java.util.List;
@@ -64,7 +64,7 @@ final class Planning {
             undoing.requireUnchanged(context.before(cluster));
         }
         Plan plan = planner.plan(cluster, context);
- plan = plan.then(PrimaryRestart.awaitFollowers(plan, cluster));
+        plan = plan.then(PrimaryRestart.awaitFollowers(plan, cluster));
         // Use the latest cluster state, because the planner may have read the cluster again.
         plan = plan.checkedForHazards(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {

@@ -68,14 +68,19 @@ public final class RebuildPlanner {
         } else if (component.members().size() == 1 && component.database().source() == null) {
             return Obstacle.of("it is the only member, so its data is the only copy");
         } else if (member.leads()) {
-            return Obstacle.of(component.hasFixedRoles() ? "it is the primary, and the deployment fixes the roles" : "it is the primary; first make another member primary, with dbops switchover");
+            return Obstacle.of(
+                    component.hasFixedRoles()
+                            ? "it is the primary, and the deployment fixes the roles"
+                            : "it is the primary; first make another member primary, with dbops switchover");
         } else if (member.uid() == null) {
             return Obstacle.of("it has no pod; see the Events of " + component.title());
         }
         Optional<String> problem = component.roleProblem();
         if (problem.isEmpty()) {
             Optional<Member> primary = component.upstream();
- problem = primary.isEmpty() ? Optional.of(component.name() + " has no primary") : primary.filter(found -> !found.replicating()).map(Member::condition);
+            problem = primary.isEmpty()
+                    ? Optional.of(component.name() + " has no primary")
+                    : primary.filter(found -> !found.replicating()).map(Member::condition);
         }
         if (problem.isPresent()) {
             return Obstacle.of(problem.get() + ", so " + name + " may hold the last good copy");

@@ -1,6 +1,4 @@
 package dev.dbops.reconfigure;
-import java.util.Map;
-import java.util.Optional;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
@@ -26,6 +24,8 @@ import dev.dbops.steps.RollingOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a reconfigure: store the settings, apply them to the members that lack them, then verify every member. */
@@ -141,9 +141,9 @@ final class ReconfigurePlanner {
         String primary = component.primaryOr("");
         if (remaining.contains(primary) && assessment.primaryFirst().isPresent()) {
             Plan restart = component.hasFixedRoles()
-   ? RollingOrder.of(component, Member::leads, each -> new RestartAndConfirm(each, version))
-   : Plan.of(new SettingsSteps.RestartPrimaryInPlace(name, version, primary));
- plan = restart.then(new AwaitHealthy(name, false));
+                    ? RollingOrder.of(component, Member::leads, each -> new RestartAndConfirm(each, version))
+                    : Plan.of(new SettingsSteps.RestartPrimaryInPlace(name, version, primary));
+            plan = restart.then(new AwaitHealthy(name, false));
             remaining.remove(primary);
         }
         Plan restarts = RollingOrder.of(
@@ -182,14 +182,21 @@ final class ReconfigurePlanner {
     static List<Component> inOrder(Map<Component, Assessment> assessed, Cluster cluster) {
         List<Component> ordered = new ArrayList<>(assessed.keySet());
         assessed.forEach((component, assessment) -> {
-            Optional<Change> shared = assessment.outstanding().stream().filter(change -> change.effect().ordered()).findFirst();
+            Optional<Change> shared = assessment.outstanding().stream()
+                    .filter(change -> change.effect().ordered())
+                    .findFirst();
             for (Component other : cluster.components()) {
-                if (shared.isPresent() && (other.follows(component) || component.follows(other)) && !ordered.contains(other)) {
-                    throw new Refusal(shared.get().key() + " must be changed on the primary and its replicas together; add --component " + other.name());
+                if (shared.isPresent()
+                        && (other.follows(component) || component.follows(other))
+                        && !ordered.contains(other)) {
+                    throw new Refusal(shared.get().key()
+                            + " must be changed on the primary and its replicas together; add --component "
+                            + other.name());
                 }
             }
         });
-        boolean primaryFirst = assessed.values().stream().anyMatch(assessment -> assessment.primaryFirst().isPresent());
+        boolean primaryFirst = assessed.values().stream()
+                .anyMatch(assessment -> assessment.primaryFirst().isPresent());
         ordered.sort(Comparator.comparing(each -> (each.database().source() == null) != primaryFirst));
         return ordered;
     }

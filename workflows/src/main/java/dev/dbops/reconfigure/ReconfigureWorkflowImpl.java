@@ -1,14 +1,10 @@
 package dev.dbops.reconfigure;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import static java.util.Objects.requireNonNull;
 
 import static dev.dbops.temporal.VersionMarker.FIRST_MEMBER_LEADS;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
@@ -18,10 +14,12 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Target;
 import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
 import dev.dbops.steps.MovePrimary;
 import dev.dbops.undo.Undoing;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Has each component's database validate the new settings, then plans reloads or restarts from the results. */
 public final class ReconfigureWorkflowImpl extends Operation implements ReconfigureWorkflow {
@@ -40,19 +38,25 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                     : cluster.select(context.activities(SettingsActivities.class)
                             .componentsSavedBy(cluster.ref(), request.restore()));
             Map<Component, Assessment> assessed = new LinkedHashMap<>();
- Map<Component, Plan> plans = new HashMap<>();
- for (Component component : components) {
-    SettingsActivities.Requested requested = ReconfigurePlanner.requested(request, cluster, component);
-    Assessment assessment = context.activities(SettingsActivities.class).assessSettings(context.scope(component.name()), component, requested);
-    assessed.put(component, assessment);
-    plans.put(component, plan(request, component, requested, assessment));
- }
- return Plan.forEach(ReconfigurePlanner.inOrder(assessed, cluster), component -> requireNonNull(plans.get(component)));
+            Map<Component, Plan> plans = new HashMap<>();
+            for (Component component : components) {
+                SettingsActivities.Requested requested = ReconfigurePlanner.requested(request, cluster, component);
+                Assessment assessment = context.activities(SettingsActivities.class)
+                        .assessSettings(context.scope(component.name()), component, requested);
+                assessed.put(component, assessment);
+                plans.put(component, plan(request, component, requested, assessment));
+            }
+            return Plan.forEach(
+                    ReconfigurePlanner.inOrder(assessed, cluster), component -> requireNonNull(plans.get(component)));
         });
     }
 
-    private static Plan plan(ReconfigureRequest request, Component component, SettingsActivities.Requested requested, Assessment assessment) {
-Plan plan = ReconfigurePlanner.plan(component, requested, assessment, request.policy());
+    private static Plan plan(
+            ReconfigureRequest request,
+            Component component,
+            SettingsActivities.Requested requested,
+            Assessment assessment) {
+        Plan plan = ReconfigurePlanner.plan(component, requested, assessment, request.policy());
         boolean allRestart =
                 request.policy() == Policy.PARALLEL && !assessment.outstanding().isEmpty();
         return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()

@@ -1,5 +1,4 @@
 package dev.dbops.reconfigure;
-import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.reconfigure.SettingsVersion.PREVIOUS;
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
@@ -19,8 +18,8 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.reconfigure.SettingsSteps.AwaitOperator;
 import dev.dbops.steps.AwaitHealthy;
+import dev.dbops.steps.PrimaryRestart;
 import dev.dbops.steps.Replacements.RollOut;
-import dev.dbops.steps.WorkloadActivities;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -168,7 +167,8 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
                 } else if (!marked) {
                     return Outcome.skipped("no pod was replaced");
                 }
-                return Outcome.done("its pod template is restored" + new PrimaryRestart(context, component).markRestart(previousMark));
+                return Outcome.done("its pod template is restored"
+                        + new PrimaryRestart(context, component).markRestart(previousMark));
             }
         }
     }

@@ -46,8 +46,10 @@ final class RolloutPlanner {
                 || (fit.size() < asked.size() && !request.target().components().isEmpty())) {
             throw new Refusal(asked.stream()
                     .flatMap(component -> obstacle(component).map(Obstacle::reason).stream())
-                    .collect(joining(". Also "))); }
-        // An automatic rollout names one StatefulSet, but the same deploy may have changed its replicas, which go first.
+                    .collect(joining(". Also ")));
+        }
+        // An automatic rollout names one StatefulSet, but the same deploy may have changed its replicas, which go
+        // first.
         Stream<Component> followers = fit.stream()
                 .filter(primary -> request.revision() != null)
                 .flatMap(primary -> cluster.followersOf(primary).stream())
@@ -67,7 +69,9 @@ final class RolloutPlanner {
     static String revision(RolloutRequest request, Component component) {
         String present = requireNonNull(component.workload().revision()).name();
         List<String> named = request.target().components();
- if (request.revision() != null && (named.isEmpty() || named.contains(component.name())) && !request.revision().equals(present)) {
+        if (request.revision() != null
+                && (named.isEmpty() || named.contains(component.name()))
+                && !request.revision().equals(present)) {
             throw new Refusal(component.title() + " has moved from revision " + request.revision() + " to " + present
                     + ", which needs a rollout of its own; run dbops rollout again for the new revision");
         }

@@ -86,9 +86,11 @@ public final class ScalePlanner {
 
     static Plan beforeScalingIn(Component component, int replicas, List<String> leaving) {
         Workload workload = component.workload();
-        // With fixed roles, no replica is promoted when all members go, and a workload of replicas may lose any of them.
- boolean anyMayGo = component.hasFixedRoles() && (replicas == 0 || component.database().source() != null);
- if (component.hasRoles() && !anyMayGo && replicas == 0) {
+        // With fixed roles, no replica is promoted when all members go, and a workload of replicas may lose any of
+        // them.
+        boolean anyMayGo = component.hasFixedRoles()
+                && (replicas == 0 || component.database().source() != null);
+        if (component.hasRoles() && !anyMayGo && replicas == 0) {
             throw new Refusal("scaling " + component.name() + " to 0 would leave no primary; use dbops stop");
         }
         if (component.hasRoles() && !anyMayGo && workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
@@ -126,7 +128,9 @@ public final class ScalePlanner {
         @Override
         public Impact impact(Cluster cluster) {
             Component now = cluster.component(component);
-            Impact impact = (to > from || (now.hasRoles() && (to > 0 || !now.hasFixedRoles())) ? Impact.REPLICAS : Impact.primaryOf(component))
+            Impact impact = (to > from || (now.hasRoles() && (to > 0 || !now.hasFixedRoles()))
+                            ? Impact.REPLICAS
+                            : Impact.primaryOf(component))
                     .with(Disturbance.SpecChange.ofReplicas(component, to));
             // A Deployment may remove any of its pods when it scales in.
             List<String> going =

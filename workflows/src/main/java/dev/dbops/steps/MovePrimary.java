@@ -60,7 +60,8 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
      */
     public static Plan toFirstMember(Component component) {
         List<Member> members = component.members();
-        boolean ordered = component.hasRoles() && !component.hasFixedRoles() && component.has(Workload.Trait.STOPS_IN_ORDER);
+        boolean ordered =
+                component.hasRoles() && !component.hasFixedRoles() && component.has(Workload.Trait.STOPS_IN_ORDER);
         if (!ordered || members.size() < 2 || members.get(0).leads()) {
             return Plan.EMPTY;
         }

@@ -1,24 +1,26 @@
 package dev.dbops.steps;
-import dev.dbops.plan.Plan;
-import java.time.Duration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
+import dev.dbops.clients.PoolerForecast;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
-import dev.dbops.cluster.Cluster;
-import dev.dbops.clients.PauseResult;
-import dev.dbops.cluster.PodId;
+import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
-import java.util.Locale;
-import dev.dbops.cluster.Scope;
-import java.util.List;
-import dev.dbops.clients.PlannedPause;
-import org.jspecify.annotations.Nullable;
-import dev.dbops.cluster.Component;
-import java.util.Optional;
-import io.temporal.workflow.CancellationScope;
-import dev.dbops.clients.PoolerForecast;
-
-import java.util.concurrent.atomic.AtomicReference;
 import dev.dbops.steps.PrimaryRestartActivities.Restarted;
+import io.temporal.workflow.CancellationScope;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The changes that restart a primary with fixed roles, if the component has one. Each returns the outage as text to append to the
  * step's message, such as "; the primary was down for 3s", or an empty string.
@@ -33,7 +35,8 @@ public record PrimaryRestart(StepContext context, String component) {
 
     public String changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback) {
         if (byDeployment()) {
-            return run((activities, scope, promise) -> activities.changeTemplateOfPrimary(scope, from, to, fallback, promise));
+            return run((activities, scope, promise) ->
+                    activities.changeTemplateOfPrimary(scope, from, to, fallback, promise));
         }
         context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), from, to, fallback);
         return "";
@@ -46,8 +49,6 @@ public record PrimaryRestart(StepContext context, String component) {
         context.activities(WorkloadActivities.class).markRestart(context.scope(component), mark);
         return "";
     }
-
-
 
     /** Plans a wait for the replicas in other components to follow each primary that the plan restarts. */
     public static Plan awaitFollowers(Plan plan, Cluster cluster) {
@@ -67,16 +68,19 @@ public record PrimaryRestart(StepContext context, String component) {
     /** Runs the activity to its end even if the operation is cancelled, so that PgBouncer is resumed. */
     private String run(Call call) {
         CancellationScope.throwCanceled();
-        AtomicReference<@Nullable Duration> outage = new AtomicReference<>();
+        AtomicReference<String> outage = new AtomicReference<>("");
         context.uninterrupted(() -> {
-            StepContext own = context.withOwnDeadline(context.scope(component).memberTimeout().plus(TIME_TO_FINISH));
-            Restarted result = call.on(own.activities(PrimaryRestartActivities.class), own.scope(component), PoolerForecast.promiseFor(component));
+            StepContext own = context.withOwnDeadline(
+                    context.scope(component).memberTimeout().plus(TIME_TO_FINISH));
+            Restarted result = call.on(
+                    own.activities(PrimaryRestartActivities.class),
+                    own.scope(component),
+                    PoolerForecast.promiseFor(component));
             PauseResult.report(result.pause(), context);
             Optional.ofNullable(result.warning()).ifPresent(context::warn);
-            outage.set(result.outage());
+            outage.set(result.outage() == null ? "" : "; " + result.outage());
         });
-        Duration down = outage.get();
-        return down == null ? "" : String.format(Locale.ROOT, "; the primary was down for %.1fs", down.toMillis() / 1000.0);
+        return requireNonNull(outage.get());
     }
 
     private interface Call {

@@ -98,7 +98,7 @@ public final class Replacements {
         @Override
         public Outcome run(StepContext context) {
             String outage = new PrimaryRestart(context, component).changeTemplate(from, to, to);
- return Outcome.done(outage.isEmpty() ? "" : "restored" + outage);
+            return Outcome.done(outage.isEmpty() ? "" : "restored" + outage);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.dbops.steps;
-import dev.dbops.cluster.Component;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
@@ -33,7 +33,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     @Override
     public Outcome run(StepContext context) {
         String downtime;
- try { downtime = evict(context);
+        try {
+            downtime = evict(context);
             String warning = context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods);
             if (warning != null) {
                 context.warn(warning);
@@ -69,8 +70,9 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         MovePrimary.awayFrom(component, notReplaced).run(context);
         if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             throw new PermanentFailure("the primary role keeps moving back to " + Names.list(names())
-                    + "; check whether the database is configured to prefer that member, then try again"); }
- return "";
+                    + "; check whether the database is configured to prefer that member, then try again");
+        }
+        return "";
     }
 
     private void reachSafePoint(StepContext context) {

@@ -40,6 +40,10 @@ public final class SwitchoverPlanner {
                     + component.title() + " with " + (why.isPresent() ? "" : "dbops.dev/engine or ")
                     + "dbops.dev/profile");
         }
+        if (component.hasFixedRoles()) {
+            throw new Refusal("cannot switch over, because "
+                    + component.database().limitation(Limitation.NO_HANDOVER).orElseThrow());
+        }
         component.requireHandover();
         List<String> named = request.candidates().stream()
                 .filter(component.memberNames()::contains)

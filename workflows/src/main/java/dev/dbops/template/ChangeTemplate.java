@@ -1,5 +1,4 @@
 package dev.dbops.template;
-import dev.dbops.steps.PrimaryRestart;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
@@ -18,6 +17,7 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
+import dev.dbops.steps.PrimaryRestart;
 import dev.dbops.steps.Replacements.RestoreTemplate;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;

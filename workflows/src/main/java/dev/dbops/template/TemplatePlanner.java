@@ -52,8 +52,8 @@ public final class TemplatePlanner {
         if (sharing.size() < 2
                 || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
             List<Component> selected = cluster.selectOrOnlyDatabase(named, component -> false);
- selected.forEach(component -> requireReplicasFirst(request, component, selected, cluster));
- return upgrade(request, selected);
+            selected.forEach(component -> requireReplicasFirst(request, component, selected, cluster));
+            return upgrade(request, selected);
         }
         List<String> names = Component.names(sharing);
         if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
@@ -68,13 +68,15 @@ public final class TemplatePlanner {
         return new Plan(steps, plan.notes(), List.of());
     }
     /** Refuses to upgrade a primary ahead of its replicas in another component, since an older replica may not understand a newer primary. */
-    private static void requireReplicasFirst(UpgradeRequest request, Component primary, List<Component> selected, Cluster cluster) {
+    private static void requireReplicasFirst(
+            UpgradeRequest request, Component primary, List<Component> selected, Cluster cluster) {
         for (Component replicas : cluster.followersOf(primary)) {
             boolean moves = request.valueFor(primary) instanceof TemplateValue.Image wanted
                     && wanted.containers().contains(primary.database().container())
                     && !wanted.image().equals(primary.image());
             if (moves && !selected.contains(replicas) && replicas.image().equals(primary.image())) {
-                throw new Refusal("the replicas in " + replicas.name() + " must be upgraded before their primary; add --component " + replicas.name());
+                throw new Refusal("the replicas in " + replicas.name()
+                        + " must be upgraded before their primary; add --component " + replicas.name());
             }
         }
     }

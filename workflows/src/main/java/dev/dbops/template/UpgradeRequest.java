@@ -80,9 +80,12 @@ public record UpgradeRequest(
         Template template = component.workload().template();
         String present = template.container(database).image();
         // A standalone server that is not the pod's first container may be only an application's sidecar.
- boolean uncertain = component.database().topology() == Topology.ROLE_BLIND
-    || (component.hasFixedRoles() && !template.containers().get(0).name().equals(database));
- boolean ambiguous = SAFE_BY_DEFAULT.applies() ? uncertain && template.containers().stream()
+        boolean uncertain = component.database().topology() == Topology.ROLE_BLIND
+                || (component.hasFixedRoles()
+                        && !template.containers().get(0).name().equals(database));
+        boolean ambiguous = SAFE_BY_DEFAULT.applies()
+                ? uncertain
+                        && template.containers().stream()
                                 .anyMatch(each -> !each.image().equals(present))
                 : template.containers().size() > 1;
         if (ambiguous) {

@@ -26,8 +26,8 @@ class UpgradeVersionsTest {
 
     private static Plan upgrade(Versions opens, String image) {
         Component db = Examples.healthy(0, 3);
-        Database limited =
-                new Database("test", Topology.QUORUM, "db", List.of(), Map.of(), opens, false, true, true, false, null, null);
+        Database limited = new Database(
+                "test", Topology.QUORUM, "db", List.of(), Map.of(), opens, false, true, true, false, null, null);
         return TemplatePlanner.plan(
                 new UpgradeRequest(Target.of("default", "db"), Options.DEFAULT, image, null, null),
                 Examples.cluster(new Component("db", db.workload(), limited, db.members())));

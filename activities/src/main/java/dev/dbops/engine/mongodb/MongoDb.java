@@ -78,10 +78,12 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public DatabaseState observe(ComponentState state) {
         ReplicaSet set = set(state);
- Optional<Standalone> alone = Standalone.of(state, set, container);
- return alone.isPresent() ? alone.get().state(set) : set.whyUnsupported()
-                .map(why -> fallback.observeAsFallback(state, why, set.opens()))
-                .orElseGet(set::state);
+        Optional<Standalone> alone = Standalone.of(state, set, container);
+        return alone.isPresent()
+                ? alone.get().state(set)
+                : set.whyUnsupported()
+                        .map(why -> fallback.observeAsFallback(state, why, set.opens()))
+                        .orElseGet(set::state);
     }
 
     @Override
@@ -91,8 +93,10 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
             return Survey.STATELESS;
         }
         Survey survey;
- Optional<Standalone> alone = Standalone.of(state, set, container);
- if (alone.isPresent()) { survey = Survey.of(unsaved(state, set), alone.get().hazards()); } else if (set.supported()) {
+        Optional<Standalone> alone = Standalone.of(state, set, container);
+        if (alone.isPresent()) {
+            survey = Survey.of(unsaved(state, set), alone.get().hazards());
+        } else if (set.supported()) {
             survey = new ReplicaSetSurvey(set)
                     .survey(unsaved(state, set))
                     .plusMemberHazards(new MongoDataCheck(mongosh).onlyCopies(state, set));
@@ -162,8 +166,11 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
         if (state.replicas() == 0 || replicas == 0 || replicas == state.replicas()) {
             return Optional.empty();
         } else if (Standalone.of(state, set(state), container).isPresent()) {
- return fallback.scalingObstacle(state, replicas).or(() -> Obstacle.of("it is in no replica set, so a new pod would start as a second, empty primary"));
- } else if (!set(state).supported()) { return set(state).onlyRouters() ? Optional.empty() : fallback.scalingObstacle(state, replicas);
+            return fallback.scalingObstacle(state, replicas)
+                    .or(() -> Obstacle.of(
+                            "it is in no replica set, so a new pod would start as a second, empty primary"));
+        } else if (!set(state).supported()) {
+            return set(state).onlyRouters() ? Optional.empty() : fallback.scalingObstacle(state, replicas);
         } else if (state.expected().isEmpty()) {
             return Obstacle.of(
                     "the pods of a Deployment have no stable names for the replica set's configuration, so dbops cannot add or remove members; run MongoDB in a StatefulSet");
@@ -210,7 +217,11 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        boolean supported = running.stream().limit(1).map(PodExec::state).allMatch(state -> snapshots.any(state).supported() || Standalone.of(state, snapshots.any(state), container).isPresent());
+        boolean supported = running.stream()
+                .limit(1)
+                .map(PodExec::state)
+                .allMatch(state -> snapshots.any(state).supported()
+                        || Standalone.of(state, snapshots.any(state), container).isPresent());
         return supported ? Optional.of(new MongoSettings(mongosh)) : Optional.empty();
     }
 

@@ -33,7 +33,8 @@ record Node(
         long copiedBytes,
         long bytesToCopy,
         @Nullable Writes writes,
-        @Nullable String compatibility, @Nullable String version) {
+        @Nullable String compatibility,
+        @Nullable String version) {
 
     /** Whether the primary accepts writes. {@code concern} is the "w" value of the default write concern. */
     record Writes(boolean writable, boolean locked, boolean usersBlocked, String concern, boolean concernImplicit) {}

@@ -1,11 +1,11 @@
 package dev.dbops.engine.mysql;
-import dev.dbops.component.DebugContainer;
 
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Scripts;
@@ -115,8 +115,8 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
                 .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
                 .filter(path -> path.startsWith(directory + "/") && !path.startsWith(directory + "/."))
                 .findFirst()
-                .map(path -> new Obstacle("another volume is mounted in its data directory, at "
-                        + path + ", which dbops does not empty; mount that volume elsewhere first"));
+                .map(path -> new Obstacle("another volume is mounted in its data directory, at " + path
+                        + ", which dbops does not empty; mount that volume elsewhere first"));
     }
 
     @Override
@@ -125,7 +125,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         Grouped donor = groups.apply(state).primary().orElseThrow();
         if (!replica.reachable()) {
             empty(replica, client, directory(replica, donor));
-return;
+            return;
         }
         long since = markStart(replica);
         Duration limit = Heartbeat.spentInAll().plus(TIME_TO_BEGIN);
@@ -149,13 +149,19 @@ return;
 
     /** Starts emptying the replica's data directory. The primary says which files belong to the database. */
     static void empty(Replica replica, Client ofPrimary, String directory) {
-        String listed = ofPrimary.runPastErrors(replica.state(), replica.primary(), FILE_NAMES).output();
+        String listed = ofPrimary
+                .runPastErrors(replica.state(), replica.primary(), FILE_NAMES)
+                .output();
         if (listed.isBlank()) {
             throw new IllegalStateException(Pods.name(replica.primary()) + " did not list its files");
         }
-        Stream<String> names = listed.lines().flatMap(name -> Stream.of(name, replica.ownFormOf(name))).distinct();
+        Stream<String> names = listed.lines()
+                .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
+                .distinct();
         DebugContainer debugContainer = replica.debugContainer();
-        debugContainer.start(EMPTY, Stream.concat(Stream.of(debugContainer.path(directory)), names).toList());
+        debugContainer.start(
+                EMPTY,
+                Stream.concat(Stream.of(debugContainer.path(directory)), names).toList());
     }
 
     @Override

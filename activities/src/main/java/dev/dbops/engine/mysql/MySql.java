@@ -1,5 +1,4 @@
 package dev.dbops.engine.mysql;
-import dev.dbops.engine.FixedRoles;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
@@ -12,6 +11,7 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.ContainerEngineKind;
+import dev.dbops.engine.FixedRoles;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.SnapshotCache;
@@ -58,7 +58,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private final Client client;
     private final SnapshotCache<Group> groups;
     private final MySqlData data;
- private final FixedRoles plain;
+    private final FixedRoles plain;
 
     MySql(Container container, RoleBlind fallback) {
         this.container = container;
@@ -66,7 +66,8 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         this.groups = newCache(client);
         this.data = new MySqlData(client, groups::of);
         this.fallback = fallback.askedThrough(data);
- this.plain = new FixedRoles(NAME, KnownDatabase.MYSQL, this.fallback, new PlainMySql(container, client, groups::any));
+        this.plain = new FixedRoles(
+                NAME, KnownDatabase.MYSQL, this.fallback, new PlainMySql(container, client, groups::any));
     }
 
     /** Returns MySQL's read-only checks, for a workload that is annotated with dbops.dev/engine=none. */
@@ -92,8 +93,10 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public DatabaseState observe(ComponentState state) {
- if (isPlain(state, groups.of(state))) { return plain.observe(state); }
- Group group = groups.of(state);
+        if (isPlain(state, groups.of(state))) {
+            return plain.observe(state);
+        }
+        Group group = groups.of(state);
         return group.whyUnsupported()
                 .map(new NonGroupServers(state, fallback, group)::state)
                 .orElseGet(group::state);
@@ -102,16 +105,21 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     /** Whether the servers are outside any group. If none answers, that is assumed of a single server, and of a workload of replicas. */
     private boolean isPlain(ComponentState state, Group group) {
         List<Server> answering = group.answering();
-        boolean outside = answering.stream().allMatch(server -> server instanceof Other other && !other.kind().clustered);
-        boolean likely = !answering.isEmpty() || (!needsBootstrap(state) && (state.replicas() == 1 || plain.isDeployedAsReplicas(state)));
+        boolean outside =
+                answering.stream().allMatch(server -> server instanceof Other other && !other.kind().clustered);
+        boolean likely = !answering.isEmpty()
+                || (!needsBootstrap(state) && (state.replicas() == 1 || plain.isDeployedAsReplicas(state)));
         return outside && likely && FixedRoles.canRun(state.resource());
     }
 
     @Override
-    public Survey survey(ComponentState state, Component seen) { Group group = groups.of(state);
-    Survey survey = seen.hasFixedRoles() ? plain.survey(state, seen) : group.whyUnsupported().isPresent()
-                ? new NonGroupServers(state, fallback, group).survey(seen)
-                : new GroupSurvey(state, container, client, group).survey();
+    public Survey survey(ComponentState state, Component seen) {
+        Group group = groups.of(state);
+        Survey survey = seen.hasFixedRoles()
+                ? plain.survey(state, seen)
+                : group.whyUnsupported().isPresent()
+                        ? new NonGroupServers(state, fallback, group).survey(seen)
+                        : new GroupSurvey(state, container, client, group).survey();
         return survey.plusMemberHazards(new NextStart(state, container).hazards(group));
     }
 
@@ -127,7 +135,9 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return seen.database().topology() == Topology.QUORUM ? Disruption.whyNotDownInQuorum(seen, going) : Disruption.whyNotDown(seen, going);
+        return seen.database().topology() == Topology.QUORUM
+                ? Disruption.whyNotDownInQuorum(seen, going)
+                : Disruption.whyNotDown(seen, going);
     }
 
     @Override
@@ -198,7 +208,9 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
- if (isPlain(state, groups.of(state))) { return plain.scalingObstacle(state, replicas); } else if (state.replicas() == 0
+        if (isPlain(state, groups.of(state))) {
+            return plain.scalingObstacle(state, replicas);
+        } else if (state.replicas() == 0
                 || replicas == state.replicas()
                 || !groups.of(state).supported()) {
             return Optional.empty();
@@ -240,14 +252,16 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Rebuilder> rebuilder(Topology topology) {
-        return topology == Topology.FIXED_ROLES ? plain.rebuilder(topology) : Optional.of(new Cloning(client, groups::of));
+        return topology == Topology.FIXED_ROLES
+                ? plain.rebuilder(topology)
+                : Optional.of(new Cloning(client, groups::of));
     }
-
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         if (running.isEmpty()) {
-            return plain.settingsDriver(running); // needed to restore a setting that keeps a standalone server from starting
+            return plain.settingsDriver(
+                    running); // needed to restore a setting that keeps a standalone server from starting
         }
         ComponentState state = running.get(0).state();
         Group group = groups.any(state);
@@ -256,7 +270,6 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         }
         return group.supported() ? Optional.of(new MySqlSettings(client, MySqlSettings.Kind.GROUP)) : Optional.empty();
     }
-
 
     /** Reports on MySQL servers that are not a single-primary group: pod readiness, plus membership for Galera and multi-primary groups. */
     record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {

@@ -1,10 +1,9 @@
 package dev.dbops.engine.mysql;
-import dev.dbops.configuration.ChartValues;
-import dev.dbops.failure.Spelling;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.ChartValues;
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
@@ -12,6 +11,7 @@ import dev.dbops.configuration.SettingDiff;
 import dev.dbops.configuration.StartCommand;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Spelling;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.SettingsDriver;
@@ -29,10 +29,14 @@ import org.jspecify.annotations.Nullable;
 /** Configures MySQL: the option file for the next start, and SET GLOBAL for the running server. */
 record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
     /** The kinds of server that differ in their settings. Only MySQL outside a group has them changed with SET PERSIST. */
-    enum Kind { GROUP, MYSQL, MARIADB }
+    enum Kind {
+        GROUP,
+        MYSQL,
+        MARIADB
+    }
 
-
-    private static final Pattern SERVER_OPTION = Pattern.compile("(?:mysqld|server|mariadbd?)\\.(?:loose_)?([a-z0-9_.]+)");
+    private static final Pattern SERVER_OPTION =
+            Pattern.compile("(?:mysqld|server|mariadbd?)\\.(?:loose_)?([a-z0-9_.]+)");
     private static final int READ_ONLY_VARIABLE = 1238;
 
     /** The MySQL error codes for bad syntax, and for an unknown schema, table, variable, procedure, character set or time zone. */
@@ -55,7 +59,6 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
     private static final String TRIAL =
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
 
-
     /** SQL for a test write that changes no row, but goes through the same read-only checks as a client's write. Only a primary (@leads) makes it. */
     private static final String WRITE = """
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('offline_mode', 'transaction_read_only', 'tx_read_only') AND Value = 'ON';
@@ -63,8 +66,8 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
             PREPARE trial FROM @write; SET sql_log_bin = 0; START TRANSACTION; EXECUTE trial; ROLLBACK;
             """;
 
-    private static final String LEADS_GROUP = "EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY')";
-
+    private static final String LEADS_GROUP =
+            "EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY')";
 
     /** Matches the settings whose values MySQL rewrites, so that they cannot be read back and compared with what was set. */
     private static final Pattern RESPELT =
@@ -96,7 +99,10 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
     @Override
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         Client.Reply variables = variables(member);
-        return edits.stream().map(edit -> examine(member, place(edit, variables), variables)).toList(); }
+        return edits.stream()
+                .map(edit -> examine(member, place(edit, variables), variables))
+                .toList();
+    }
 
     @Override
     public Optional<DatabaseStore> databaseStore() {
@@ -108,7 +114,8 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
         String name = name(edit).orElse("");
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.file() == null && now == null) {
-            throw new Refusal("MySQL has no variable " + edit.key().replaceFirst("^mysqld\\.", "") + Spelling.suggestion(name, variables.rows().keySet())
+            throw new Refusal("MySQL has no variable " + edit.key().replaceFirst("^mysqld\\.", "")
+                    + Spelling.suggestion(name, variables.rows().keySet())
                     + "; an option that is not a variable needs a mounted option file");
         }
         boolean persisted = now != null && now.persisted() != null && kind == Kind.MYSQL && edit.after() != null;
@@ -158,7 +165,8 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
         for (StartCommand.Flag flag : member.startup().get().flags()) {
             if (flag.name().replace('-', '_').replaceFirst("^loose_", "").equals(name)) {
                 throw new Refusal("MySQL is started with --" + flag.name()
-                        + ", which would override the file at the next restart; change it in " + flag.place() + ChartValues.ofWorkload(member.state(), "extraFlags"));
+                        + ", which would override the file at the next restart; change it in " + flag.place()
+                        + ChartValues.ofWorkload(member.state(), "extraFlags"));
             }
         }
     }
@@ -210,11 +218,18 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
 
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
-        Client.Reply reply = client.run(member.state(), member.pod(), "SELECT 'login', 1; SET @leads = " + (kind == Kind.GROUP ? LEADS_GROUP : "NOT @@read_only") + ";" + WRITE);
+        Client.Reply reply = client.run(
+                member.state(),
+                member.pod(),
+                "SELECT 'login', 1; SET @leads = " + (kind == Kind.GROUP ? LEADS_GROUP : "NOT @@read_only") + ";"
+                        + WRITE);
         if (!reply.rows().containsKey("login")) {
             return Optional.of(AccessFailure.ofLogin(reply.describeError()));
         }
-        return reply.rows().keySet().stream().filter(row -> !row.equals("login")).sorted().findFirst()
+        return reply.rows().keySet().stream()
+                .filter(row -> !row.equals("login"))
+                .sorted()
+                .findFirst()
                 .map(setting -> setting + " is on")
                 .or(() -> reply.error().map(Client.SqlError::toString))
                 .map(AccessFailure::ofWrite);
@@ -263,7 +278,10 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
         String name = name(edit).orElse("");
         Variable now = variables.json(name, Variable.class).orElse(null);
         String wanted = edit.wanted().orElse(null);
-        if (now != null && now.persisted() != null && edit.file() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
+        if (now != null
+                && now.persisted() != null
+                && edit.file() != null
+                && (wanted == null || !Values.same(wanted, now.persisted()))) {
             String why = name + " is persisted as " + edit.show(now.persisted())
                     + ", which overrides the file; run RESET PERSIST " + name + " on that member first";
             return new ReadBack(edit, ReadBack.State.OVERRIDDEN, why);
@@ -291,7 +309,8 @@ record MySqlSettings(Client client, Kind kind) implements SettingsDriver {
     }
 
     private Client.Reply variables(PodExec member) {
-        return client.run(member.state(), member.pod(), kind == Kind.MARIADB ? MARIADB_VARIABLES : VARIABLES).required();
+        return client.run(member.state(), member.pod(), kind == Kind.MARIADB ? MARIADB_VARIABLES : VARIABLES)
+                .required();
     }
 
     /** Returns the name of the mysqld option that an edit sets, or empty if the edit is in another section, such as [client]. */

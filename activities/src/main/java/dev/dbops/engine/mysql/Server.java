@@ -40,7 +40,7 @@ sealed interface Server {
         Map<String, String> rows = reply.rows();
         if (!rows.containsKey("links")) {
             return Unresponsive.of(pod, reply, pastStartup);
-} else if ("ON".equals(rows.get("skip_networking")) && !pastStartup) {
+        } else if ("ON".equals(rows.get("skip_networking")) && !pastStartup) {
             return new Unresponsive(pod, "it is being initialised", false);
         } else if ("ON".equals(rows.get("wsrep_on"))) {
             boolean ready = "ON".equals(rows.get("wsrep_ready"));
@@ -143,8 +143,12 @@ sealed interface Server {
     /** A MySQL server that did not respond. {@code permanent} means that waiting will not help, as when the password is wrong. */
     record Unresponsive(String pod, String why, boolean permanent) implements Server {
         static Unresponsive of(String pod, Client.Reply reply, boolean pastStartup) {
-            boolean denied = ACCESS_DENIED.contains(reply.error().map(Client.SqlError::code).orElse(0));
-            return new Unresponsive(pod, reply.describeError(), denied || reply.result().foundNoProgram() || (pastStartup && reply.noServer()));
+            boolean denied = ACCESS_DENIED.contains(
+                    reply.error().map(Client.SqlError::code).orElse(0));
+            return new Unresponsive(
+                    pod,
+                    reply.describeError(),
+                    denied || reply.result().foundNoProgram() || (pastStartup && reply.noServer()));
         }
 
         @Override

@@ -26,7 +26,7 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
     private static final int FIRST_DOWNGRADE = 8_00_34;
 
     private static final int FIRST_VALIDATE_CONFIG = 8_00_16;
- private static final int FIRST_MARIADB = 10_05_00;
+    private static final int FIRST_MARIADB = 10_05_00;
 
     /** Parses the value of MySQL's {@code version} variable, or the output of mysqld --version. */
     static Optional<ServerVersion> of(String text) {

@@ -1,7 +1,8 @@
 package dev.dbops.engine.postgres;
-import java.util.List;
-import dev.dbops.engine.Scripts;
+
 import dev.dbops.component.DebugContainer;
+import dev.dbops.engine.Scripts;
+import java.util.List;
 
 /** Empties a standby's data, WAL and tablespace directories from an ephemeral container. */
 public final class DataDirectory {
@@ -12,6 +13,8 @@ public final class DataDirectory {
     /** Starts emptying the directories. Nothing is removed if they hold files that are neither PostgreSQL's nor also on the primary. */
     public static void empty(DebugContainer debugContainer, List<String> directories, PostgresServer primary) {
         String copied = String.join("\n", primary.foreignFiles());
-        debugContainer.start(PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY, directories.stream().map(debugContainer::path).toList());
+        debugContainer.start(
+                PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
+                directories.stream().map(debugContainer::path).toList());
     }
 }

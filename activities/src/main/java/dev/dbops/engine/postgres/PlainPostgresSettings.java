@@ -1,31 +1,34 @@
 package dev.dbops.engine.postgres;
-import dev.dbops.format.ConfigFile;
-import java.util.Map;
-import dev.dbops.configuration.SettingDiff;
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.reconfigure.Effect;
-import java.util.Locale;
-import dev.dbops.configuration.PodExec;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.List;
-import dev.dbops.component.ComponentState;
-import dev.dbops.configuration.SettingsBackup;
-import dev.dbops.failure.Refusal;
-import dev.dbops.configuration.ChartValues;
 
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.ChartValues;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.SettingsBackup;
 import dev.dbops.engine.postgres.Psql.Parameter;
 import dev.dbops.engine.postgres.Psql.Server;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.reconfigure.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
 /**
  * Changes the settings of a PostgreSQL that nothing manages. A parameter is changed in the mounted postgresql.conf if there is one, unless
  * ALTER SYSTEM has set it. Otherwise it goes where ALTER SYSTEM would put it, since the official images mount no file.
  */
 final class PlainPostgresSettings extends PostgresSettings {
     private static final Map<String, String> IMMUTABLE = Map.of(
-            "data_directory|config_file|hba_file|ident_file", "the server would start without its data or its rules for logins",
+            "data_directory|config_file|hba_file|ident_file",
+                    "the server would start without its data or its rules for logins",
             "port|listen_addresses|unix_socket_director.*", "clients and probes would no longer reach the server",
-            "hot_standby|primary_conninfo|primary_slot_name|recovery_target.*", "it decides how a standby follows its primary");
+            "hot_standby|primary_conninfo|primary_slot_name|recovery_target.*",
+                    "it decides how a standby follows its primary");
 
     /** The values of Bitnami's chart that become a variable of the pod, by the parameter that the image sets from it. */
     private static final Map<String, String> CHART_VALUES = Map.of(
@@ -64,9 +67,14 @@ final class PlainPostgresSettings extends PostgresSettings {
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         List<SettingDiff> examined = super.examine(member, edits);
         boolean ordered = examined.stream().anyMatch(edit -> edit.effect().ordered());
-        PostgresLogin.Session session = ordered && member.state().replicas() == 1 ? PostgresLogin.attempt(member).session() : null;
-        boolean alone = session != null && !session.inRecovery() && session.standbys().isEmpty();
-        return examined.stream().map(edit -> alone && edit.effect().ordered() ? edit.with(Effect.RESTART, edit.builtIn()) : edit).toList();
+        PostgresLogin.Session session = ordered && member.state().replicas() == 1
+                ? PostgresLogin.attempt(member).session()
+                : null;
+        boolean alone =
+                session != null && !session.inRecovery() && session.standbys().isEmpty();
+        return examined.stream()
+                .map(edit -> alone && edit.effect().ordered() ? edit.with(Effect.RESTART, edit.builtIn()) : edit)
+                .toList();
     }
 
     @Override
@@ -92,12 +100,18 @@ final class PlainPostgresSettings extends PostgresSettings {
     private static void requireNotInTemplate(PodExec member, String key, Parameter parameter) {
         ComponentState state = member.state();
         if (parameter.source().equals("command line")) {
-            throw new Refusal("PostgreSQL is started with a flag for " + key + ", which overrides every file; change it in the pod template" + ChartValues.ofWorkload(state, "args"));
+            throw new Refusal("PostgreSQL is started with a flag for " + key
+                    + ", which overrides every file; change it in the pod template"
+                    + ChartValues.ofWorkload(state, "args"));
         }
         String variable = "POSTGRESQL_" + key.toUpperCase(Locale.ROOT).replace('.', '_');
-        if (Pods.container(member.pod(), member.container()).getEnv().stream().anyMatch(env -> env.getName().equals(variable))) {
-            String value = CHART_VALUES.containsKey(key) ? ChartValues.ofChart(state, CHART_VALUES.get(key)) : ChartValues.ofWorkload(state, "extraEnvVars");
-            throw new Refusal(key + " is set from the pod template's variable " + variable + " at every start; change it there" + value);
+        if (Pods.container(member.pod(), member.container()).getEnv().stream()
+                .anyMatch(env -> env.getName().equals(variable))) {
+            String value = CHART_VALUES.containsKey(key)
+                    ? ChartValues.ofChart(state, CHART_VALUES.get(key))
+                    : ChartValues.ofWorkload(state, "extraEnvVars");
+            throw new Refusal(key + " is set from the pod template's variable " + variable
+                    + " at every start; change it there" + value);
         }
     }
 
@@ -108,7 +122,9 @@ final class PlainPostgresSettings extends PostgresSettings {
 
     @Override
     protected Optional<String> storePath(Server server, Parameter parameter) {
-        return Optional.of(Optional.ofNullable(parameter.sourceFile()).filter(file -> file.endsWith("/" + AUTO_CONF)).orElse(AUTO_CONF));
+        return Optional.of(Optional.ofNullable(parameter.sourceFile())
+                .filter(file -> file.endsWith("/" + AUTO_CONF))
+                .orElse(AUTO_CONF));
     }
 
     /** Each member's postgresql.auto.conf. It is edited as a file, because ALTER SYSTEM needs a login, logs the values, and quotes lists as one name. */
@@ -144,7 +160,8 @@ final class PlainPostgresSettings extends PostgresSettings {
 
         @Override
         public String atNextDeploy() {
-            return "will keep this change, because " + AUTO_CONF + " is in the data directory, and overrides the source's files";
+            return "will keep this change, because " + AUTO_CONF
+                    + " is in the data directory, and overrides the source's files";
         }
 
         @Override
@@ -159,7 +176,10 @@ final class PlainPostgresSettings extends PostgresSettings {
             for (SettingDiff edit : edits) {
                 after = edit.after() == null ? after.without(edit.key()) : after.with(edit.key(), edit.after());
             }
-            member.withFiles(Map.of("/before", before.text(), "/after", after.text()), FILE + BACKUP.save() + REPLACE, List.of());
+            member.withFiles(
+                    Map.of("/before", before.text(), "/after", after.text()),
+                    FILE + BACKUP.save() + REPLACE,
+                    List.of());
         }
 
         private ConfigFile file(PodExec member) {

@@ -23,9 +23,8 @@ import java.util.stream.Stream;
 
 /** Changes PostgreSQL's settings through postgresql.conf. Subclasses handle Patroni or an operator, which restrict some settings and store some elsewhere. */
 public class PostgresSettings implements SettingsDriver {
- /** The file that ALTER SYSTEM writes, which overrides every other. */
- static final String AUTO_CONF = "postgresql.auto.conf";
-
+    /** The file that ALTER SYSTEM writes, which overrides every other. */
+    static final String AUTO_CONF = "postgresql.auto.conf";
 
     /** The values of pg_settings.source which mean that dbops' psql session has its own value for a parameter, and so cannot see the server-wide value. */
     private static final Set<String> OF_THE_SESSION =

@@ -102,7 +102,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     }
 
     /** Returns the running server's directories, or else the pod's PGDATA. */
- static List<String> directories(ComponentState state, Pod pod, String container) {
+    static List<String> directories(ComponentState state, Pod pod, String container) {
         List<String> found = Pods.running(pod, container)
                 ? Probes.attempt(() -> PostgresServer.directories(state, pod, container), why -> List.of())
                 : List.of();

@@ -74,14 +74,15 @@ record DraftCheck(PodExec member, RedisCli cli) {
         ServerDetails now = ServerDetails.ask(member.state(), member.pod(), cli);
         int size = member.state().replicas();
         String remedy = "choose another value";
-        boolean restartsAlone =
-                size == 1 && now.server().isPrimary() && edits.stream().anyMatch(edit -> !edit.effect().live());
+        boolean restartsAlone = size == 1
+                && now.server().isPrimary()
+                && edits.stream().anyMatch(edit -> !edit.effect().live());
         List<Hazard> hazards = new ArrayList<>();
         now.server().capacity().under(wanted, "Redis would have", remedy).ifPresent(hazards::add);
         long needed = RedisValues.amount(wanted.getOrDefault("min-replicas-to-write", ""))
                 .orElse(-1L);
         boolean ownReplicas = now.server().isPrimary() || size > 1; // the replicas may be in another workload
- if (ownReplicas && needed >= Math.max(size, now.server().info().number("connected_slaves") + 1)) {
+        if (ownReplicas && needed >= Math.max(size, now.server().info().number("connected_slaves") + 1)) {
             hazards.add(
                     BLOCKS_WRITES.of("min-replicas-to-write " + needed + " is more replicas than there are", remedy));
         }

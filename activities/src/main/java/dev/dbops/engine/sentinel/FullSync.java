@@ -1,16 +1,16 @@
 package dev.dbops.engine.sentinel;
-import io.fabric8.kubernetes.api.model.Container;
-import dev.dbops.engine.KnownDatabase;
 
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
+import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +65,8 @@ record FullSync(RedisCli cli) implements Rebuilder {
             throw new IllegalStateException(replica.name() + " says that it is a primary");
         }
         // With no Sentinel to correct it later, the replica must keep the name that it knows its primary by.
- boolean follows = replica.seen().hasFixedRoles() || (own.linkUp() && primary.isAt(own.info().text("master_host")));
+        boolean follows = replica.seen().hasFixedRoles()
+                || (own.linkUp() && primary.isAt(own.info().text("master_host")));
         String host = follows ? own.info().text("master_host") : primary.host();
         String port = follows ? own.info().text("master_port") : primary.port();
         String replicaOf = "REPLICAOF " + Reply.quote(host) + " " + Reply.quote(port);
@@ -85,8 +86,11 @@ record FullSync(RedisCli cli) implements Rebuilder {
 
     private ServerDetails primary(Replica replica) {
         Pod pod = replica.primary();
- Container container = Pods.container(pod, KnownDatabase.REDIS.containerIn(pod, cli.containerName()));
- return ServerDetails.ask(replica.state(), pod, replica.seen().primary().isPresent() ? cli : new RedisCli(container, Redis.USUAL_PORT));
+        Container container = Pods.container(pod, KnownDatabase.REDIS.containerIn(pod, cli.containerName()));
+        return ServerDetails.ask(
+                replica.state(),
+                pod,
+                replica.seen().primary().isPresent() ? cli : new RedisCli(container, Redis.USUAL_PORT));
     }
 
     /** Returns the replica's data directory, and the directory of its append-only files, which may be on another volume. */

@@ -1,8 +1,8 @@
 package dev.dbops.engine.sentinel;
-import dev.dbops.configuration.ChartValues;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.ChartValues;
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.MountedFile;
 import dev.dbops.configuration.PodExec;
@@ -112,7 +112,8 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
             if (key.equals(EMPTY.identify(flag.name()))
                     || key.equals(EMPTY.identify(flag.name() + " " + flag.value()))) {
                 throw new Refusal("Redis is started with --" + flag.name()
-                        + ", which would override the file at the next restart; change it in " + flag.place() + ChartValues.ofWorkload(member.state(), "extraFlags"));
+                        + ", which would override the file at the next restart; change it in " + flag.place()
+                        + ChartValues.ofWorkload(member.state(), "extraFlags"));
             }
         }
     }

@@ -76,8 +76,10 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
 
     private MemberState asReplica(Server replica) {
         Fields info = replica.info();
-        if (replica.syncProblem().isPresent()) { return MemberState.unhealthy(Role.REPLICA, replica.syncProblem().get()); }
-Server primary = primary().orElse(null);
+        if (replica.syncProblem().isPresent()) {
+            return MemberState.unhealthy(Role.REPLICA, replica.syncProblem().get());
+        }
+        Server primary = primary().orElse(null);
         String host = info.text("master_host");
         boolean chained = servers.stream().anyMatch(other -> !other.isPrimary() && other.isAt(host));
         if (primary != null

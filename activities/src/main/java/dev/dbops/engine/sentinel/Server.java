@@ -92,7 +92,9 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
             return Optional.of("is still in its first sync");
         }
-        return linkUp() ? Optional.empty() : Optional.of("has not finished its first sync, or has lost its link to the primary");
+        return linkUp()
+                ? Optional.empty()
+                : Optional.of("has not finished its first sync, or has lost its link to the primary");
     }
 
     long priority() {

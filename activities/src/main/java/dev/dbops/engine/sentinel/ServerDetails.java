@@ -106,8 +106,6 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
                 .toList();
     }
 
-
-
     @Override
     public String toString() {
         return name();

@@ -61,7 +61,8 @@ class ReplicaSetTest {
                                 0,
                                 0,
                                 member.state() == State.PRIMARY ? OPEN : null,
-                                "8.0", null))
+                                "8.0",
+                                null))
                         .toList(),
                 own.stream().map(ReplicaSetTest::pod).toList());
     }

@@ -11,6 +11,7 @@ import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.e2e.conformance.MongoWitness;
 import dev.dbops.e2e.conformance.MySqlWitness;
+import dev.dbops.e2e.conformance.PlainSubjects;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -118,6 +119,25 @@ class Benchmark {
                 "Rolling restart of pg behind PgBouncer",
                 () -> restart.apply(lab.command("restart", "pg", "--component", "postgresql")),
                 () -> restart.apply(List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, "pg")));
+    }
+
+    /** The peer's PostgreSQL gets the official image's stop signal, and so shuts down as fast as it can without a checkpoint. */
+    @Test
+    void standaloneRestart() {
+        lab.with(
+                        "pg",
+                        PlainSubjects.ONE_POSTGRES
+                                .edit(
+                                        "( +)readinessProbe",
+                                        "$1lifecycle: {preStop: {exec: {command: [sh, -c, kill -INT 1]}}}\n$0")
+                                .ready())
+                .dbops("restart", "pg")
+                .expect(0);
+        lab.ledger.addFlags("--host", "pg-primary");
+        Comparison.run(
+                "Restart of a standalone PostgreSQL",
+                () -> ledger("pg", 2, lab.command("restart", "pg")),
+                () -> ledger("pg", 2, List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, "pg")));
     }
 
     @Test

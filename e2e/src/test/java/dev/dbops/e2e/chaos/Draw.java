@@ -54,7 +54,7 @@ final class Draw {
         return subject.heavy() ? 1 : 2;
     }
 
-    /** Every drift of every database, and the one deployment with no engine. */
+    /** Every drift of every database, and the one standalone server. */
     private static List<Round> drifting(Random random) {
         Stream<Round> drifts = Stream.concat(
                         Stream.of(Subject.values()).map(Variant::of),
@@ -66,7 +66,7 @@ final class Draw {
                                 .map(drift -> new Turn(drift.verb, Fate.LEFT_ALONE, random.nextLong(), drift))
                                 .toList()));
         Round unmanaged = new Round(
-                Variant.of(Subject.PG, Variation.NO_ENGINE),
+                Variant.of(Subject.PG, Variation.STANDALONE),
                 Stream.of(Verb.RESTART, Verb.UPGRADE, Verb.STOP, Verb.RESIZE)
                         .map(verb -> new Turn(
                                 verb, verb == Verb.RESIZE ? Fate.CANCELLED : Fate.LEFT_ALONE, random.nextLong()))
@@ -98,7 +98,7 @@ final class Draw {
                 new ArrayList<>(List.of(Variation.ONE_MEMBER)));
         for (Variation variation : Variation.values()) {
             if (variation.suits(subject)
-                    && variation != Variation.NO_ENGINE
+                    && variation != Variation.STANDALONE
                     && hands.stream().noneMatch(hand -> hand.contains(variation))) {
                 pick(hands.stream().filter(hand -> fits(variation, hand))).add(variation);
             }

@@ -19,7 +19,7 @@ class DrawTest {
     @EnumSource
     void oneHundredAndSixtyOperationsMeetEveryVariation(Subject subject) {
         List<Variation> all = Stream.of(Variation.values())
-                .filter(each -> each.suits(subject) && each != Variation.NO_ENGINE)
+                .filter(each -> each.suits(subject) && each != Variation.STANDALONE)
                 .toList();
         for (int seed = 1; seed <= 20; seed++) {
             assertThat(rounds(seed, subject).flatMap(round -> round.variant().variations().stream()))
@@ -54,7 +54,7 @@ class DrawTest {
 
         assertThat(rounds.stream().flatMap(round -> round.turns().stream()).map(Turn::drift))
                 .contains(Drift.values());
-        assertThat(rounds).anyMatch(round -> round.variant().has(Variation.NO_ENGINE));
+        assertThat(rounds).anyMatch(round -> round.variant().has(Variation.STANDALONE));
     }
 
     @Test
@@ -65,6 +65,6 @@ class DrawTest {
     private static Stream<Round> rounds(int seed, Subject subject) {
         return Draw.rounds(seed, 160).stream()
                 .filter(round ->
-                        round.variant().subject() == subject && !round.variant().has(Variation.NO_ENGINE));
+                        round.variant().subject() == subject && !round.variant().has(Variation.STANDALONE));
     }
 }

@@ -28,7 +28,7 @@ record Judge(Lab lab, Variant variant) {
 
     /** Of its StatefulSet or Deployment. */
     JsonNode spec() {
-        Object spec = variant.has(Variation.NO_ENGINE)
+        Object spec = variant.has(Variation.STANDALONE)
                 ? Lab.API
                         .apps()
                         .deployments()

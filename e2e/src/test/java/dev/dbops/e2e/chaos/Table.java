@@ -31,7 +31,7 @@ record Table(LabWorker worker, String temporal, Tally tally) {
         String name = round.variant().toString();
         String manifest = Blow.exposed(round.variant());
         lab.apply(new Manifest(round.drifts() ? Drifter.gated(manifest, lab) : manifest).ready());
-        if (round.variant().has(Variation.NO_ENGINE)) {
+        if (round.variant().has(Variation.STANDALONE)) {
             lab.ledger.addFlags("--host", "pg-primary");
         }
         Shell.eventually(judge::healthyPrimary);

@@ -18,7 +18,7 @@ public record Variant(Subject subject, List<Variation> variations) {
 
     static boolean valid(Subject subject, List<Variation> variations) {
         return variations.stream().allMatch(variation -> variation.suits(subject))
-                && (!variations.contains(Variation.NO_ENGINE) || variations.size() == 1)
+                && (!variations.contains(Variation.STANDALONE) || variations.size() == 1)
                 && !(variations.contains(Variation.ONE_MEMBER)
                         && (variations.contains(Variation.TWO_MEMBERS) || variations.contains(Variation.STRICT_SYNC)));
     }
@@ -36,7 +36,7 @@ public record Variant(Subject subject, List<Variation> variations) {
     }
 
     int members() {
-        return has(Variation.ONE_MEMBER) || has(Variation.NO_ENGINE) ? 1 : has(Variation.TWO_MEMBERS) ? 2 : 3;
+        return has(Variation.ONE_MEMBER) || has(Variation.STANDALONE) ? 1 : has(Variation.TWO_MEMBERS) ? 2 : 3;
     }
 
     /** Whether the operation can be done safely at all. The lab's etcd cannot take in a member. */

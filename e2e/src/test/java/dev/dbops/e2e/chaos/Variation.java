@@ -21,7 +21,7 @@ public enum Variation {
     /** A busy Redis is not Ready for over a minute before its Sentinels give up on it. */
     SLOW_FAILOVER(Subject.CACHE),
     /** One server with no manager, in a Deployment. It goes with no other variation. */
-    NO_ENGINE(Subject.PG);
+    STANDALONE(Subject.PG);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of
     private final List<Subject> subjects;
@@ -36,7 +36,7 @@ public enum Variation {
 
     String apply(Subject subject, String yaml) {
         return switch (this) {
-            case NO_ENGINE -> Lab.manifest("postgres");
+            case STANDALONE -> Lab.manifest("postgres");
             case ONE_MEMBER -> members(subject, yaml, 1);
             case TWO_MEMBERS -> members(subject, yaml, 2);
             case NO_VOLUME ->

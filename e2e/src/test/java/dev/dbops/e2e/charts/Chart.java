@@ -26,6 +26,9 @@ record Chart(String name, String release, String persistence, List<String> flags
 
     static final Chart BITNAMI_MONGODB = new Chart("mongodb", "bn", "persistence", List.of());
 
+    static final Chart BITNAMI_POSTGRESQL = new Chart("postgresql", "bn", "primary.persistence", List.of());
+    static final Chart BITNAMI_MYSQL = new Chart("mysql", "bn", "primary.persistence", List.of());
+
     /** The storage class of a test that grows no volume. The lab serves any. */
     static final Optional<String> ANY_VOLUME = Optional.of("standard");
 

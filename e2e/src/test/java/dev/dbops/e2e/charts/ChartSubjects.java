@@ -1,8 +1,11 @@
 package dev.dbops.e2e.charts;
 
+import dev.dbops.e2e.conformance.ClassicMySqlWitness;
 import dev.dbops.e2e.conformance.EtcdWitness;
 import dev.dbops.e2e.conformance.LabSubjects;
 import dev.dbops.e2e.conformance.MongoWitness;
+import dev.dbops.e2e.conformance.PlainSubjects;
+import dev.dbops.e2e.conformance.PostgresWitness;
 import dev.dbops.e2e.conformance.RedisWitness;
 import dev.dbops.e2e.conformance.Subject;
 import dev.dbops.e2e.conformance.Subject.Client;
@@ -75,5 +78,29 @@ final class ChartSubjects {
                 LabSubjects.MONGODB_SETTINGS,
                 "lab.local/bitnami/mongodb:2",
                 Map.of());
+    }
+
+    static Subject bitnamiPostgresql(Chart chart) {
+        Chart.fetched(chart.name());
+        return new Subject(
+                chart,
+                new Names("bn", "bn-postgresql", "postgresql"),
+                Client.of("pg", "--host=bn-postgresql"),
+                new PostgresWitness("PGPASSWORD=" + PASSWORD + " psql -h 127.0.0.1 -U postgres"),
+                PlainSubjects.POSTGRES_SETTINGS,
+                "lab.local/bitnami/postgresql:2",
+                PlainSubjects.STANDALONE);
+    }
+
+    static Subject bitnamiMysql(Chart chart) {
+        Chart.fetched(chart.name());
+        return new Subject(
+                chart,
+                new Names("bn", "bn-mysql", "mysql"),
+                Client.of("mysql", "--fixed", "--host=bn-mysql"),
+                new ClassicMySqlWitness("MYSQL_PWD=" + PASSWORD + " mysql -u root"),
+                PlainSubjects.MYSQL_SETTINGS,
+                "lab.local/bitnami/mysql:2",
+                PlainSubjects.STANDALONE);
     }
 }

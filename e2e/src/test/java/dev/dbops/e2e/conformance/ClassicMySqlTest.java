@@ -1,7 +1,9 @@
 package dev.dbops.e2e.conformance;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 /** MySQL 8.4 with a classic replica. */
 class ClassicMySqlTest extends Conformance {
     @Override
@@ -13,13 +15,15 @@ class ClassicMySqlTest extends Conformance {
     void stoppedReplicationIsUnhealthyAndAReplicaIsRebuiltOnlyWhileThePrimaryHasItsWholeLog() {
         Member replica = database.replicas().get(0);
         PlainSubjects.MYSQL.sql(replica, "STOP REPLICA SQL_THREAD");
-        assertThat(database.lab.dbops("clusters", "--unhealthy").expect(1).out()).contains("has stopped applying");
+        assertThat(database.lab.dbops("clusters", "--unhealthy").expect(1).out())
+                .contains("has stopped applying");
 
-        database.losesNothing("rebuild", () -> database.dbops("rebuild", "--member", replica.name()).expect(0));
+        database.losesNothing(
+                "rebuild",
+                () -> database.dbops("rebuild", "--member", replica.name()).expect(0));
 
         PlainSubjects.MYSQL.sql(database.primaryOfWhole(), "PURGE BINARY LOGS TO 'binlog.000002'");
         database.isRefused("reach back to its beginning", "rebuild", "--member", replica.name());
         database.isRefused("reach back to its beginning", "scale", "--replicas", "+1");
     }
-
 }

@@ -1,4 +1,5 @@
 package dev.dbops.e2e.conformance;
+
 import dev.dbops.engine.Scripts;
 
 /** Asks a MySQL or MariaDB that is in no group, with the client that the given shell text starts as root. */
@@ -6,7 +7,9 @@ public record ClassicMySqlWitness(String client) implements Witness {
     @Override
     public Standing standing(Member member) {
         String status = member.sh(client + " -E -e 'SHOW REPLICA STATUS'");
-        long running = status.lines().filter(line -> line.matches(".*_(IO|SQL)_Running: Yes")).count();
+        long running = status.lines()
+                .filter(line -> line.matches(".*_(IO|SQL)_Running: Yes"))
+                .count();
         return status.isEmpty() ? Standing.PRIMARY : running == 2 ? Standing.FOLLOWING : Standing.ADRIFT;
     }
 

@@ -1,8 +1,8 @@
 package dev.dbops.e2e.conformance;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dbops.e2e.AuditLog;
 import dev.dbops.e2e.Lab;
@@ -73,7 +73,8 @@ public abstract class Conformance {
         String primary = database.primaryOfWhole().name();
         String candidate = before.keySet().stream()
                 .filter(pod -> !pod.equals(primary))
-                .max(String::compareTo).orElse(primary);
+                .max(String::compareTo)
+                .orElse(primary);
 
         if (succeeds(Operation.SWITCHOVER, "switchover", "--candidate", candidate)) {
             assertThat(database.primaryOfWhole().name()).isEqualTo(candidate);
@@ -239,8 +240,8 @@ public abstract class Conformance {
     @Order(12)
     void scaleInRemovesAMemberEvenThoughTheLastLeads() {
         List<Member> before = database.members();
- assumeTrue(before.size() > 1, "a standalone server has no member to spare");
- String last = before.get(before.size() - 1).name();
+        assumeTrue(before.size() > 1, "a standalone server has no member to spare");
+        String last = before.get(before.size() - 1).name();
         if (!subject.hasFixedRoles()) {
             database.dbops("switchover", "--candidate", last).expect(0);
         }
@@ -285,7 +286,9 @@ public abstract class Conformance {
                     .endsWith(primary);
         }
         assertThat(database.uids().values()).doesNotContainAnyElementsOf(before.values());
-        assertThat(database.primaryOfWhole().name().equals(primary)).as("the primary has stayed").isEqualTo(subject.hasFixedRoles());
+        assertThat(database.primaryOfWhole().name().equals(primary))
+                .as("the primary has stayed")
+                .isEqualTo(subject.hasFixedRoles());
         assertThat(database.desired().updateStrategy()).isEqualTo(strategy);
         return true;
     }

@@ -74,9 +74,11 @@ public final class LabSubjects {
                 Map.of());
     }
 
-    public static Subject mysql(Manifest manifest) { return mysql(manifest, "mysql"); }
+    public static Subject mysql(Manifest manifest) {
+        return mysql(manifest, "mysql");
+    }
 
- static Subject mysql(Manifest manifest, String image) {
+    static Subject mysql(Manifest manifest, String image) {
         return new Subject(
                 manifest,
                 new Names("mysql", "mysql", "mysql"),

@@ -1,11 +1,9 @@
 package dev.dbops.e2e.conformance;
 
-import static org.assertj.core.api.Assertions.assertThat;
 /** MySQL 8.4 with Group Replication. */
 class MySql84Test extends Conformance {
     @Override
     protected Subject subject() {
         return LabSubjects.mysql(Manifest.of("mysql").on("mysql-8.4"), "mysql-8.4");
     }
-
 }

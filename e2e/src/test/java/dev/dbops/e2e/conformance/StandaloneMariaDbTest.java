@@ -1,7 +1,9 @@
 package dev.dbops.e2e.conformance;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 /** One MariaDB 10.11. */
 class StandaloneMariaDbTest extends Conformance {
     @Override
@@ -15,5 +17,4 @@ class StandaloneMariaDbTest extends Conformance {
         database.isRefused("max_connections", "reconfigure", "--set", "max_connections=many");
         assertThat(database.dbops("describe").out()).contains("-MariaDB");
     }
-
 }

@@ -1,11 +1,9 @@
 package dev.dbops.e2e.conformance;
 
-import static org.assertj.core.api.Assertions.assertThat;
 /** One Redis 7.0. */
 class StandaloneRedisTest extends Conformance {
     @Override
     protected Subject subject() {
         return PlainSubjects.redis();
     }
-
 }

@@ -1,8 +1,10 @@
 package dev.dbops.e2e.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-import static org.assertj.core.api.Assertions.assertThat;
 /** PostgreSQL 15 with a standby and no manager. */
 class StreamingPostgresTest extends Conformance {
     @Override
@@ -18,9 +20,12 @@ class StreamingPostgresTest extends Conformance {
     void aStandbyThatHasStoppedReplayingIsUnhealthyAndIsRebuilt() {
         Member standby = database.replicas().get(0);
         sql(standby, "select pg_wal_replay_pause()");
-        assertThat(database.lab.dbops("clusters", "--unhealthy").expect(1).out()).contains("replay paused");
+        assertThat(database.lab.dbops("clusters", "--unhealthy").expect(1).out())
+                .contains("replay paused");
 
-        database.losesNothing("rebuild", () -> database.dbops("rebuild", "--member", standby.name()).expect(0));
+        database.losesNothing(
+                "rebuild",
+                () -> database.dbops("rebuild", "--member", standby.name()).expect(0));
     }
 
     @Test
@@ -31,8 +36,13 @@ class StreamingPostgresTest extends Conformance {
     @Test
     void maxConnectionsRisesOnTheStandbyFirstAndFallsOnThePrimaryFirst() {
         for (String value : List.of("120", "90")) {
-            database.losesNothing("max_connections=" + value, () -> database.dbops("reconfigure", "--set", "max_connections=" + value).expect(0));
-            assertThat(database.members()).extracting(member -> sql(member, "show max_connections")).containsOnly(value);
+            database.losesNothing(
+                    "max_connections=" + value,
+                    () -> database.dbops("reconfigure", "--set", "max_connections=" + value)
+                            .expect(0));
+            assertThat(database.members())
+                    .extracting(member -> sql(member, "show max_connections"))
+                    .containsOnly(value);
         }
     }
 
@@ -44,7 +54,7 @@ class StreamingPostgresTest extends Conformance {
         assertThat(database.dbops("describe").out()).contains("second primary");
         database.isRefused("data-loss", "restart");
         database.isRefused("data-loss", "rebuild", "--member", standby.name());
-        database.dbops("rebuild", "--member", standby.name(), "--accept", "data-loss").expect(0);
+        database.dbops("rebuild", "--member", standby.name(), "--accept", "data-loss")
+                .expect(0);
     }
-
 }

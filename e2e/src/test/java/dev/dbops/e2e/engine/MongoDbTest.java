@@ -225,7 +225,7 @@ class MongoDbTest {
     }
 
     @Test
-    void aShardIsRefusedByNameAndAStandaloneServerNeedsNoEngine() {
+    void aShardIsRefusedByNameAndAStandaloneServerIsRestartedAndReconfigured() {
         String noJob = "(?s)---\n# Founds.*";
         set = new Deployed(
                 LabSubjects.mongodb(Manifest.of("mongodb")
@@ -246,7 +246,15 @@ class MongoDbTest {
                 new Lab(),
                 Optional.of("standard"));
         set.lab.awaitHealthy("mongo");
-        assertThat(set.dbops("describe").out()).contains("engine none");
+        assertThat(set.dbops("describe").out()).contains("engine mongodb", "healthy", "primary");
         set.dbops("restart").expect(0);
+        set.isRefused("second, empty primary", "scale", "--replicas", "2");
+
+        String before = set.uids().get("mongo-0");
+        set.dbops("reconfigure", "--set", "operationProfiling.slowOpThresholdMs=250")
+                .expect(0);
+        assertThat(set.lab.exec("mongo-0", "mongosh --quiet --eval 'db.getProfilingStatus().slowms'"))
+                .contains("250");
+        assertThat(set.uids()).containsEntry("mongo-0", before);
     }
 }

@@ -124,7 +124,7 @@ class MySqlTest {
                 "CHANGE REPLICATION SOURCE TO SOURCE_HOST = 'mysql-0.mysql-members', SOURCE_USER = 'root', SOURCE_PASSWORD = 'lab-only-password',"
                         + " SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1; START REPLICA");
 
-        group.isRefused("role-blind: mysql runs MySQL with classic replication", "restart");
+        group.isRefused("role-blind: mysql runs several MySQL primaries", "restart");
     }
 
     @Test

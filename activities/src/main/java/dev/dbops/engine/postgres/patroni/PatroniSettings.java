@@ -72,7 +72,8 @@ final class PatroniSettings extends PostgresSettings {
     }
 
     @Override
-    protected boolean overridesAlterSystem(SettingDiff edit) { return CONTROLLED.containsKey(edit.key()) && !edit.key().startsWith("wal_keep_");
+    protected boolean overridesAlterSystem(SettingDiff edit) {
+        return CONTROLLED.containsKey(edit.key()) && !edit.key().startsWith("wal_keep_");
     }
 
     @Override

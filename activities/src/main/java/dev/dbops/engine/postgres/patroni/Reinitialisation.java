@@ -1,5 +1,4 @@
 package dev.dbops.engine.postgres.patroni;
-import dev.dbops.engine.postgres.DataDirectory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
@@ -7,8 +6,7 @@ import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
-import dev.dbops.component.DebugContainer;
-import dev.dbops.engine.Scripts;
+import dev.dbops.engine.postgres.DataDirectory;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.Rebuilder;
@@ -40,7 +38,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
             reinitialise(replica);
         } else {
             DataDirectory.empty(replica.debugContainer(), directories(replica), primary(replica));
-}
+        }
     }
 
     @Override

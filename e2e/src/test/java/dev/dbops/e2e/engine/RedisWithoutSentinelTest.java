@@ -1,0 +1,72 @@
+package dev.dbops.e2e.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A Redis primary and its replica in two StatefulSets, which share a configuration file. */
+class RedisWithoutSentinelTest {
+    private final Lab lab = new Lab().with("cache", Lab.manifest("redis"));
+
+    @AfterEach
+    void deleteCluster() {
+        lab.close();
+    }
+
+    private List<String> setting(String name) {
+        return Stream.of("cache-0", "replicas-0")
+                .map(pod -> lab.exec(pod, "redis-cli config get " + name + " | tail -n 1"))
+                .toList();
+    }
+
+    @Test
+    @Tag("core")
+    void theReplicaRestartsFirstAndBothTakeASettingAndItsUndo() {
+        lab.ledger.addFlags("--fixed", "--host", "cache-0.cache-members");
+
+        lab.ledger.losesNothing("cache", "restart", "cache");
+        assertThat(lab.audit.writes())
+                .containsExactly("create pods/eviction replicas-0", "create pods/eviction cache-0");
+
+        String id = lab.dbops("reconfigure", "cache", "--set", "maxmemory=100000000", "-o", "json")
+                .expect(0)
+                .json()
+                .path("id")
+                .asText();
+        assertThat(setting("maxmemory")).containsOnly("100000000");
+        lab.byId("undo", id).expect(0);
+        assertThat(setting("maxmemory")).containsOnly("0");
+    }
+
+    @Test
+    void theReplicasAreScaledAndRebuiltAndThePrimaryIsNot() {
+        lab.dbops("scale", "cache", "--component", "replica", "--replicas", "2").expect(0);
+        lab.dbops("rebuild", "cache", "--member", "replicas-1").expect(0);
+
+        assertThat(lab.exec("replicas-1", "redis-cli role")).contains("cache-0.cache-members");
+        assertThat(lab.dbops("scale", "cache", "--component", "master", "--replicas", "2")
+                        .expect(2)
+                        .err())
+                .contains("second, empty primary");
+        assertThat(lab.dbops("upgrade", "cache", "--component", "master", "--image", "lab.local/databases:2")
+                        .expect(2)
+                        .err())
+                .contains("must be upgraded before their primary");
+    }
+
+    @Test
+    void aPrimaryThatWouldStartEmptyOrRolesSwappedByHandAreRefused() {
+        lab.exec("cache-0", "redis-cli config set appendonly no; redis-cli config set save ''");
+        assertThat(lab.dbops("restart", "cache").expect(2).err()).contains("data-loss");
+
+        lab.exec("cache-0", "redis-cli config set appendonly yes");
+        lab.exec("replicas-0", "redis-cli replicaof no one");
+        assertThat(lab.dbops("describe", "cache").out()).contains("second primary");
+        assertThat(lab.dbops("restart", "cache").expect(2).err()).contains("data-loss");
+    }
+}
