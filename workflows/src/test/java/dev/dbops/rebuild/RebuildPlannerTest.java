@@ -45,7 +45,8 @@ class RebuildPlannerTest {
                         .count();
                 assertThat(chosen).as("round %d", round).isNotEqualTo(primary);
                 assertThat(healths.get(primary)).as("round %d", round).isIn(Health.HEALTHY, Health.LAGGING);
-                assertThat(topology == Topology.PRIMARY_AND_REPLICAS
+                assertThat(Set.of(Topology.PRIMARY_AND_REPLICAS, Topology.FIXED_ROLES)
+                                        .contains(topology)
                                 || (topology == Topology.QUORUM && 2 * staying > size))
                         .as("round %d", round)
                         .isTrue();

@@ -24,10 +24,11 @@ record Standalone(@Nullable Node node) {
                 .allMatch(node -> node.state() == State.STANDALONE
                         || (node.state() == State.SILENT
                                 && !Containers.commandLine(container).contains("--replSet")));
-        boolean alone = state.replicas() == 1
+        boolean alone = FixedRoles.canRun(state.resource())
+                && state.replicas() == 1
                 && set.nodes().size() <= 1
                 && Containers.env(container, "MONGODB_REPLICA_SET_MODE").isEmpty();
-        return possible && alone && FixedRoles.canRun(state.resource())
+        return possible && alone
                 ? Optional.of(new Standalone(set.nodes().stream().findFirst().orElse(null)))
                 : Optional.empty();
     }

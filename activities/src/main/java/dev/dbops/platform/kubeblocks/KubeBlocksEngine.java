@@ -215,6 +215,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         hooks(state).beforeStopping(state);
     }
 
+    @Override
+    public void beforeReplacing(ComponentState state, List<Pod> pods) {
+        hooks(state).beforeReplacing(state, pods);
+    }
+
     /** Makes the database forget the replaced pods, as Sentinel must. After scaling, KubeBlocks runs the add-on's join and leave actions instead. */
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
