@@ -10,7 +10,7 @@
 # Talking to the database. An exec over WebSocket is authorized as get, and by newer API servers as create too.
 - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
 - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
-# rebuild reaches the files of a member that cannot start through an ephemeral container
+# A rebuild, or the rollback of a setting, reaches the files of a member that cannot start through an ephemeral container
 - {apiGroups: [""], resources: [pods/ephemeralcontainers], verbs: [patch]}
 # A switchover Job, and its last lines when it fails
 - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}

@@ -1,11 +1,8 @@
 package dev.dbops.engine;
 
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
-import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
@@ -14,10 +11,9 @@ import dev.dbops.cluster.Survey.Event;
 import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.cluster.Survey.WriteQuorum;
 import dev.dbops.cluster.Topology;
-import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
-import dev.dbops.kubernetes.Lookup;
+import dev.dbops.engine.ReplicationProbe.Answers;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -38,7 +34,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -51,20 +46,17 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
             "the deployment fixes the roles: nothing would move clients to a promoted replica, or keep it primary after a restart";
 
     private final String name;
-    private final KnownDatabase database;
     private final RoleBlind fallback;
     private final PlainServer server;
-    private final SnapshotCache<Answers> answers = new SnapshotCache<>(this::ask);
-
-    /** The servers' answers, and the other workloads' pods that gave some of them, by pod name. */
-    private record Answers(
-            Replication replication, Map<String, DatabaseState.Source> others, Optional<String> whyUnsupported) {}
+    private final ReplicationProbe probe;
+    private final SnapshotCache<Answers> answers;
 
     public FixedRoles(String name, KnownDatabase database, RoleBlind fallback, PlainServer server) {
         this.name = name;
-        this.database = database;
         this.fallback = fallback;
         this.server = server;
+        this.probe = new ReplicationProbe(database, fallback, server);
+        this.answers = new SnapshotCache<>(probe::ask);
     }
 
     /** Whether the workload is deployed directly. An operator that owns one may move its primary. */
@@ -84,7 +76,7 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     }
 
     public boolean isDeployedAsReplicas(ComponentState state) {
-        return ReplicaSetup.declaredRole(state.podSpec(), fallback, server.startupSigns()) == Role.REPLICA;
+        return probe.isDeployedAsReplicas(state);
     }
 
     @Override
@@ -105,57 +97,6 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
                         .map(primary -> seen.others().get(primary.pod()))
                         .orElse(null),
                 replication.version());
-    }
-
-    private Answers ask(ComponentState state) {
-        boolean replicas = isDeployedAsReplicas(state);
-        List<Pod> pods = state.running(container());
-        List<ServerStatus> own = Parallel.map(pods, pod -> ask(state, pod));
-        Replication alone = new Replication(own, List.of(), replicas);
-        Map<String, DatabaseState.Source> others =
-                alone.primary().isEmpty() && (replicas || alone.hasReplicas()) ? otherPods(state) : Map.of();
-        List<ServerStatus> theirs = Parallel.map(List.copyOf(others.values()), other -> ask(state, other.pod()));
-        Replication first = new Replication(own, theirs, replicas);
-        // What the primary wrote between two queries looks like lag, so ask a lagging replica again, now that the
-        // primary has answered.
-        List<ServerStatus> again = Parallel.map(
-                own,
-                status -> first.report(status).health() == Health.LAGGING
-                        ? ask(state, pods.get(own.indexOf(status)))
-                        : status);
-        Replication replication = new Replication(again, theirs, replicas);
-        boolean independent = !replication.strays().isEmpty() && !setup(state).makesReplicas(false);
-        Optional<String> unsupported = replication
-                .whyUnsupported(database)
-                .or(() -> Optional.of("runs several " + database + " primaries that do not replicate from each other")
-                        .filter(why -> independent));
-        return new Answers(replication, others, unsupported);
-    }
-
-    private ServerStatus ask(ComponentState state, Pod pod) {
-        return Probes.attempt(
-                () -> server.status(state, pod, containerIn(pod)),
-                why -> new ServerStatus.Silent(Pods.name(pod), why, false));
-    }
-
-    private Map<String, DatabaseState.Source> otherPods(ComponentState state) {
-        Map<String, DatabaseState.Source> pods = new TreeMap<>();
-        for (ComponentSpec other : fallback.siblings()) {
-            for (Pod pod : Lookup.list(state.api().pods(), state.namespace(), other.selector())) {
-                if (state.pod(Pods.name(pod)).isEmpty() && Pods.running(pod, containerIn(pod))) {
-                    pods.putIfAbsent(Pods.name(pod), new DatabaseState.Source(other.component(), pod));
-                }
-            }
-        }
-        return pods;
-    }
-
-    private String containerIn(Pod pod) {
-        return database.containerIn(pod, container());
-    }
-
-    private ReplicaSetup setup(ComponentState state) {
-        return ReplicaSetup.of(state, fallback, server.startupSigns());
     }
 
     @Override
@@ -183,7 +124,7 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         if (seen.primary().isPresent()
                 && !seen.primaryOr("").equals(first)
                 && !state.expected().isEmpty()
-                && setup(state).byOrdinal()) {
+                && probe.setup(state).byOrdinal()) {
             Hazard swapped = HazardCode.DATA_LOSS.of(
                     seen.primaryOr("") + " is the primary, but the pods' startup script may make " + first
                             + " the primary and discard the others' data",
@@ -208,7 +149,7 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     private Optional<Obstacle> whyNoNewReplica(ComponentState state) {
         Answers seen = answers.of(state);
         Replication replication = seen.replication();
-        ReplicaSetup setup = setup(state);
+        ReplicaSetup setup = probe.setup(state);
         if (!setup.makesReplicas(replication.primary().isEmpty() && replication.hasReplicas())) {
             return Obstacle.of(
                     "a pod of " + state.workload().title()
@@ -220,7 +161,7 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
                         .or(() -> Optional.ofNullable(seen.others().get(found.pod()))
                                 .map(DatabaseState.Source::pod)));
         return setup.copiesData()
-                        || primary.filter(pod -> server.keepsWholeLog(state, pod, containerIn(pod)))
+                        || primary.filter(pod -> server.keepsWholeLog(state, pod, probe.containerIn(pod)))
                                 .isPresent()
                 ? Optional.empty()
                 : Obstacle.of(
@@ -258,7 +199,7 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
 
     @Override
     public Optional<DataCheck> dataCheck() {
-        return fallback.dataCheck().map(OfPrimary::new);
+        return fallback.dataCheck().map(PrimaryDataCheck::new);
     }
 
     @Override
@@ -281,22 +222,6 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     @Override
     public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new IfItClones(server.rebuilder(), this));
-    }
-
-    /** Checks only the primary's data, if there is one. A replica's files may be replaced by a rebuild or by its own startup script. */
-    private record OfPrimary(DataCheck each) implements DataCheck {
-        @Override
-        public List<DataPosition> positions(ComponentState state, Component seen) {
-            return each.positions(state, seen).stream()
-                    .filter(position -> !seen.hasFixedRoles()
-                            || seen.primaryOr(position.member()).equals(position.member()))
-                    .toList();
-        }
-
-        @Override
-        public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
-            return each.compare(state, seen, recorded);
-        }
     }
 
     /** Refuses to empty a replica whose pod would not copy the data again by itself. */

@@ -14,7 +14,10 @@ class StandaloneMariaDbTest extends Conformance {
     @Test
     void settingsAreCheckedByTheServerItself() {
         database.isRefused("did you mean max_connections", "reconfigure", "--set", "max_conections=5");
-        database.isRefused("max_connections", "reconfigure", "--set", "max_connections=many");
+        assertThat(database.dbops("reconfigure", "--set", "max_connections=many")
+                        .expect(2)
+                        .err())
+                .contains("max_connections");
         assertThat(database.dbops("describe").out()).contains("-MariaDB");
     }
 }
