@@ -8,8 +8,17 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A component's workload and pod template, which dbops inspects to recognise the database that it runs. */
-public record ComponentSpec(String component, HasMetadata resource, PodSpec pod, LabelSelector selector) {
+/**
+ * A component's workload and pod template, which dbops inspects to recognise the database that it runs.
+ *
+ * @param operated whether the workload is known to be an operator's, even without an owner reference
+ */
+public record ComponentSpec(
+        String component, HasMetadata resource, PodSpec pod, LabelSelector selector, boolean operated) {
+    public ComponentSpec(String component, HasMetadata resource, PodSpec pod, LabelSelector selector) {
+        this(component, resource, pod, selector, false);
+    }
+
     public String firstContainer() {
         return pod.getContainers().get(0).getName();
     }

@@ -23,7 +23,9 @@ public record FixedRolesKind(
         implements EngineKind {
     @Override
     public boolean recognises(ComponentSpec component, List<ComponentSpec> cluster) {
-        return FixedRoles.canRun(component.resource()) && container(component).isPresent();
+        return !component.operated()
+                && FixedRoles.canRun(component.resource())
+                && container(component).isPresent();
     }
 
     @Override

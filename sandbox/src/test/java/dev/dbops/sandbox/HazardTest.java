@@ -51,7 +51,7 @@ class HazardTest extends SimulatedTest {
     }
 
     @Test
-    void redisWhoseSentinelsAreInNoWorkloadOfTheClusterIsRoleBlind() {
+    void redisThatHasNoSentinelsAndCannotBeQueriedIsRoleBlind() {
         StatefulSet redis = Manifests.database("db", "db", 3);
         redis.getMetadata().getAnnotations().clear();
         redis.getSpec()
@@ -62,7 +62,7 @@ class HazardTest extends SimulatedTest {
                 .setCommand(List.of("redis-server", "/redis/redis.conf"));
         namespace.create(Manifests.configuration("db"), redis);
 
-        assertThat(refuse("restart db")).contains("role-blind", "runs Redis");
+        assertThat(refuse("restart db")).contains("role-blind", "runs a Redis that cannot be queried");
         assertThat(refuse("scale db --replicas 2")).contains("role-blind");
         succeed("restart db --accept role-blind --accept data-loss"); // the simulated pods do not answer as Redis
     }

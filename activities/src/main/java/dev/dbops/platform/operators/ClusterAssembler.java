@@ -97,7 +97,7 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
                 part.operator().asStarted(part, written.pod().getContainers().get(0));
         PodSpec pod =
                 new PodSpecBuilder(written.pod()).setToContainers(0, first).build();
-        return new ComponentSpec(written.component(), workload, pod, written.selector());
+        return new ComponentSpec(written.component(), workload, pod, written.selector(), true);
     }
 
     /**
