@@ -5,6 +5,8 @@
 - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
 # Members. They are evicted, so disruption budgets hold. Only one that serves nothing is ever deleted.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
+# failover fences a member that has no pod with one that never starts
+- {apiGroups: [""], resources: [pods], verbs: [create]}
 - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
 - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
 # Talking to the database. An exec over WebSocket is authorized as get, and by newer API servers as create too.

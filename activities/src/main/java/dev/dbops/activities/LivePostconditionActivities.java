@@ -60,7 +60,7 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         });
     }
 
-    private static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
+    static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
         List<Hazard> blocks = survey.hazards(HazardCode.BLOCKS_WRITES);
         Optional<String> problem = survey.writeProblem();
         List<Hazard> unchecked = survey.hazards(HazardCode.UNCHECKED);

@@ -39,7 +39,11 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         LiveComponent live = clusters.component(scope);
         LiveComponent.Snapshot snapshot = live.snapshot();
         Rebuilder rebuilder = rebuilder(live, snapshot);
-        Optional<Obstacle> obstacle = RebuildPlanner.obstacle(snapshot.component(), member)
+        Optional<Obstacle> obstacle = snapshot.state()
+                .pod(member)
+                .filter(Pods::fenced)
+                .map(fenced -> new Obstacle("a failover has fenced it; first use dbops failover --rejoin " + member))
+                .or(() -> RebuildPlanner.obstacle(snapshot.component(), member))
                 .or(() -> rebuilder.obstacle(
                         replica(snapshot, snapshot.state().pod(member).orElseThrow(), "")));
         if (obstacle.isPresent()) {

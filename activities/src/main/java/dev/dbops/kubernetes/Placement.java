@@ -172,7 +172,7 @@ public record Placement(
         return affinity == null ? null : affinity.getRequiredDuringSchedulingIgnoredDuringExecution();
     }
 
-    private static boolean reaches(Node node, PersistentVolume volume) {
+    public static boolean reaches(Node node, PersistentVolume volume) {
         VolumeNodeAffinity affinity = volume.getSpec().getNodeAffinity();
         return affinity == null || Selectors.matches(affinity.getRequired(), node);
     }

@@ -43,6 +43,9 @@ public final class Pods {
     /** The annotation by which a user declares that a pod's unresponsive database will not recover, so that dbops may restart the pod. */
     public static final String HUNG = "dbops.dev/hung";
 
+    /** The finalizer that keeps a stopped pod from being replaced after a failover, and the annotation that says why. */
+    public static final String FENCED = "dbops.dev/fenced";
+
     private Pods() {}
 
     public static String name(HasMetadata object) {
@@ -87,6 +90,10 @@ public final class Pods {
 
     public static boolean terminating(Pod pod) {
         return pod.getMetadata().getDeletionTimestamp() != null;
+    }
+
+    public static boolean fenced(Pod pod) {
+        return pod.hasFinalizer(FENCED);
     }
 
     public static boolean ready(Pod pod) {
@@ -198,7 +205,7 @@ public final class Pods {
     /** Returns the reason that the pod is not Ready, such as "is terminating". */
     public static String whyNotReady(Pod pod) {
         return terminating(pod)
-                ? "is terminating"
+                ? (fenced(pod) ? "is fenced (see dbops failover --rejoin)" : "is terminating")
                 : cannotStart(pod).or(() -> unschedulable(pod)).orElse("is not Ready");
     }
 

@@ -10,10 +10,12 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Selection;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Target;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
@@ -28,11 +30,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds a database cluster by name, whether it runs as plain workloads or under an operator such as CloudNativePG or KubeBlocks. */
 public final class Clusters {
     private static final String IGNORE = "dbops.dev/ignore";
     private static final int MOST_CHOICES = 20;
+    private static final Set<OperationType> ALLOWED_WHILE_FENCED = Set.of(
+            OperationType.FAILOVER,
+            OperationType.SWITCHOVER,
+            OperationType.REBUILD,
+            OperationType.BACKUP,
+            OperationType.EXPOSE);
     public static final Comparator<ClusterRef> ORDER =
             Comparator.comparing(ClusterRef::namespace).thenComparing(ClusterRef::name);
 
@@ -189,10 +198,12 @@ public final class Clusters {
     private Cluster snapshot(ClusterRef ref, ManagedCluster cluster, boolean restoring, boolean surveyed) {
         List<Component> components = new ArrayList<>();
         List<String> poolers = new ArrayList<>(Poolers.references(cluster));
+        List<Cluster.Restriction> restrictions = new ArrayList<>(cluster.restrictions());
         for (ManagedComponent component : cluster.components()) {
             LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring, false);
             LiveComponent.Snapshot snapshot = live.snapshot();
             components.add(surveyed ? live.survey(snapshot) : snapshot.component());
+            restrictions.addAll(whileFenced(snapshot.state()));
             if (!snapshot.component().hasRoles() && Poolers.isPgBouncer(snapshot.state())) {
                 poolers.add(component.name());
             }
@@ -204,7 +215,7 @@ public final class Clusters {
                 cluster.availability(),
                 components,
                 cluster.windows(),
-                cluster.restrictions(),
+                restrictions,
                 BackupMethods.exist(cluster),
                 poolers,
                 cluster.accepted());
@@ -213,6 +224,17 @@ public final class Clusters {
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {
         return cluster.components().stream()
                 .map(component -> new LiveComponent(kubernetes, ref, component, false, false))
+                .toList();
+    }
+
+    /** Returns the operations that would wait for ever on a pod that a failover has fenced. */
+    private static List<Cluster.Restriction> whileFenced(ComponentState state) {
+        List<String> fenced =
+                Pods.names(state.pods().stream().filter(Pods::fenced).toList());
+        String reason = "a failover has fenced " + Names.list(fenced) + "; first use dbops failover --rejoin";
+        return Stream.of(OperationType.values())
+                .filter(type -> !fenced.isEmpty() && !ALLOWED_WHILE_FENCED.contains(type))
+                .map(type -> new Cluster.Restriction(state.component(), type.verb(), reason))
                 .toList();
     }
 

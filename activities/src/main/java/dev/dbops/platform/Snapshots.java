@@ -140,7 +140,7 @@ final class Snapshots {
                     && seen.hasRoles()
                     && seen.primary().isEmpty()
                     && seen.members().size() > 1) {
-                unsaved.putIfAbsent(member.name(), "has hung and may be the primary, with writes that no replica has");
+                unsaved.putIfAbsent(member.name(), Survey.HUNG_WITH_WRITES);
             }
         }
 

@@ -1,10 +1,14 @@
 package dev.dbops.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Survivors;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.ProfileEngine;
@@ -13,6 +17,7 @@ import dev.dbops.registry.Engines;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.Failover;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
@@ -21,8 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The engine (database adapter) of the simulated database. Extends the generic ProfileEngine with data checks and member rebuilds, so tests can run them. */
-record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebuilder {
+/** The engine (database adapter) of the simulated database. Extends the generic ProfileEngine with data checks, rebuilds and failovers, so tests can run them. */
+record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebuilder, Failover {
     /** A workload is handled by SimulatedEngine if it has both this annotation and the dbops.dev/profile annotation. */
     static final String ANNOTATION = "example.com/has-data";
 
@@ -77,6 +82,26 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         return Optional.empty();
+    }
+
+    @Override
+    public Survivors survivors(ComponentState state, Component seen) {
+        List<Survivors.Survivor> replicas = seen.namesWhere(Member::replicating).stream()
+                .map(name -> new Survivors.Survivor(name, "the latest position", null, null, Map.of(), List.of()))
+                .toList();
+        return new Survivors(replicas, List.of(), "the simulated database is not failing over", null, null, List.of());
+    }
+
+    @Override
+    public Optional<Pending> promote(ComponentState state, Pod candidate, List<String> followers) {
+        if (Pods.hasLabel(
+                candidate,
+                requireNonNull(profile.profile().roleLabel()),
+                requireNonNull(profile.profile().primaryRole()))) {
+            return Optional.empty();
+        }
+        admin(state, candidate, "promote");
+        return Pending.of(Pods.name(candidate) + " is being promoted");
     }
 
     @Override

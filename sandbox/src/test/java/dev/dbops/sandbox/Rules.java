@@ -68,7 +68,10 @@ final class Rules {
     void check(OperationStatus status) {
         assertThat(down())
                 .as("members left down by %s", status)
-                .isSubsetOf(status.phase() == Phase.SUCCEED ? List.of() : downBefore);
+                .isSubsetOf(
+                        status.phase() == Phase.SUCCEED && status.type() != OperationType.FAILOVER
+                                ? List.of()
+                                : downBefore);
         if (status.phase() == Phase.SUCCEED) {
             scenario.wanted().accept(cluster);
         } else {
@@ -95,6 +98,7 @@ final class Rules {
                 && cluster.chronicle().departed().contains("db-1")) {
             assertThat(leftovers).as("the leftovers of %s", status).contains("the data of db-1");
         }
+        pods().filter(Pods::fenced).forEach(pod -> assertThat(leftovers).contains(Pods.name(pod) + " stays fenced"));
         cluster.all(Job.class).stream()
                 .filter(Rules::isBackup)
                 .forEach(backup -> assertThat(leftovers).contains(Pods.name(backup)));
@@ -126,7 +130,11 @@ final class Rules {
         for (StatefulSet set : cluster.all(StatefulSet.class)) {
             assertThat(ownAnnotations(set).keySet())
                     .isSubsetOf("dbops.dev/profile", Given.STOPPED_REPLICAS, Given.BACKUP);
-            assertThat(cluster.primaries()).hasSize(Math.min(1, set.getSpec().getReplicas()));
+            boolean stillNone = primariesBefore.isEmpty()
+                    && scenario.name().equals("failover")
+                    && cluster.chronicle().promoted().isEmpty();
+            assertThat(cluster.primaries())
+                    .hasSize(stillNone ? 0 : Math.min(1, set.getSpec().getReplicas()));
         }
         List<String> effects = effects();
         cluster.settle();

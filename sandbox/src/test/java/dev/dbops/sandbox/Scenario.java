@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.evacuate.EvacuateRequest;
 import dev.dbops.kubernetes.Jobs;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
@@ -66,6 +67,17 @@ record Scenario(
                     false,
                     members(2),
                     cluster -> assertThat(cluster.primaries()).containsExactly("db-1")),
+            new Scenario(
+                    "failover",
+                    "failover db --accept data-loss",
+                    false,
+                    members(3).andThen(cluster -> cluster.crash("db-0")),
+                    cluster -> {
+                        assertThat(cluster.primaries()).containsExactly("db-1");
+                        assertThat(cluster.get(Pod.class, "db-0"))
+                                .matches(Pods::fenced)
+                                .matches(Pods::finished);
+                    }),
             new Scenario(
                     "stop",
                     "stop db",

@@ -16,6 +16,7 @@ import dev.dbops.starter.verbs.DoctorCommand;
 import dev.dbops.starter.verbs.DrainCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
 import dev.dbops.starter.verbs.ExposeCommand;
+import dev.dbops.starter.verbs.FailoverCommand;
 import dev.dbops.starter.verbs.FleetCommand;
 import dev.dbops.starter.verbs.ListCommand;
 import dev.dbops.starter.verbs.RebuildCommand;
@@ -44,6 +45,7 @@ final class Verbs {
         ALL.put("clusters", ClustersCommand::new);
         ALL.put("describe", DescribeCommand::new);
         ALL.put("switchover", SwitchoverCommand::new);
+        ALL.put("failover", FailoverCommand::new);
         ALL.put("stop", StopCommand::new);
         ALL.put("start", StartCommand::new);
         ALL.put("restart", RestartCommand::new);

@@ -4,6 +4,7 @@ import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveDataActivities;
+import dev.dbops.activities.LiveFailoverActivities;
 import dev.dbops.activities.LiveFleetActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveInventoryActivities;
@@ -94,6 +95,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LivePrimaryRestartActivities(clusters),
                 new LivePoolerActivities(clusters),
                 new LiveNodeActivities(clusters),
+                new LiveFailoverActivities(clusters),
                 new LiveRebuildActivities(clusters),
                 new LiveRevisionActivities(clusters),
                 new LiveSealingActivities(clusters),

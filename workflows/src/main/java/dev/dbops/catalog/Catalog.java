@@ -5,6 +5,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.evacuate.EvacuateWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.expose.ExposeWorkflowImpl;
+import dev.dbops.failover.FailoverWorkflowImpl;
 import dev.dbops.operation.OperationType;
 import dev.dbops.rebuild.RebuildWorkflowImpl;
 import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
@@ -24,6 +25,7 @@ public final class Catalog {
     public static OperationDefinition of(OperationType type) {
         return switch (type) {
             case SWITCHOVER -> SwitchoverWorkflowImpl.DEFINITION;
+            case FAILOVER -> FailoverWorkflowImpl.DEFINITION;
             case STOP -> StopWorkflowImpl.DEFINITION;
             case START -> StartWorkflowImpl.DEFINITION;
             case RESTART -> RestartWorkflowImpl.DEFINITION;

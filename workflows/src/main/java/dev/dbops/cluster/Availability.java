@@ -1,6 +1,7 @@
 package dev.dbops.cluster;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +22,9 @@ public record Availability(String state, List<Need> allows, boolean passing, boo
         @JsonAlias("Start")
         STARTABLE("start"),
         @JsonAlias("Stop")
-        STOPPABLE("stop");
+        STOPPABLE("stop"),
+        /** Met in every state. The planner itself refuses what it must, without waiting. */
+        ANY("failover");
 
         private final String examples;
 
@@ -39,7 +42,7 @@ public record Availability(String state, List<Need> allows, boolean passing, boo
     }
 
     public static Availability running() {
-        return of("running", false, List.of(Need.values()));
+        return of("running", false, List.copyOf(EnumSet.complementOf(EnumSet.of(Need.ANY))));
     }
 
     public static Availability stopped() {
@@ -50,7 +53,7 @@ public record Availability(String state, List<Need> allows, boolean passing, boo
     public Optional<String> obstacleTo(Need need) {
         List<String> allowed =
                 allows.stream().distinct().map(each -> each.examples).toList();
-        return allows.contains(need)
+        return need == Need.ANY || allows.contains(need)
                 ? Optional.empty()
                 : Optional.of("the cluster is " + state
                         + (allowed.isEmpty() ? "" : ", which allows only " + Names.list(allowed)));

@@ -48,6 +48,9 @@ public record Survey(
             @Nullable StopRecord stop) {
         this(unsaved, hazards, writeQuorum, writesAwait, stop, List.of());
     }
+    /** The reason in {@code unsaved} for a member that has a persistent volume, but has hung. */
+    public static final String HUNG_WITH_WRITES = "has hung and may be the primary, with writes that no replica has";
+
     /** The check results for a component that stores no data, and so has no hazards. */
     public static final Survey STATELESS = of(Map.of(), List.of());
 

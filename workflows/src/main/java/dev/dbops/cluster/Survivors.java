@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What is left of a database that has no primary.
  *
  * @param members the members that reported a replication position, the most advanced first
+ * @param notServing the members whose container runs, but whose server is known not to be serving
  * @param quorum why the database promotes nobody by itself, such as "1 of 3 votes is reachable, and an election needs 2"
  * @param obstacle why a failover must not run, such as a replica that still hears from the primary; null if it may
  * @param unproven why writes may exist that no member has, even if every pod answers; null if there can be none
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Survivors(
         List<Survivor> members,
+        List<String> notServing,
         String quorum,
         @Nullable String obstacle,
         @Nullable String unproven,

@@ -7,16 +7,21 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Survivors.Survivor;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.Template.ContainerSpec;
 import dev.dbops.hazard.DataSafety;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The output of {@code dbops describe}. {@code queue} lists the ids of the cluster's operations, starting with the running one. */
@@ -45,7 +50,16 @@ public record Description(
             List<MemberView> members,
             List<Hazard> hazards,
             @Nullable String version,
-            boolean checked) {}
+            boolean checked,
+            @Nullable NoPrimary noPrimary) {}
+
+    /**
+     * What is known of a component that has no primary.
+     *
+     * @param quorum why the database promotes nobody by itself; null if the survivors were not asked
+     * @param survivors the members that reported a position, the most advanced first
+     */
+    public record NoPrimary(@Nullable String quorum, List<Survivor> survivors, String advice) {}
 
     /**
      * One member in the output of {@code dbops describe}. {@code problem} is null if the member is healthy.
@@ -64,17 +78,27 @@ public record Description(
             @Nullable String zone) {}
 
     public static Description of(Cluster cluster, List<String> queue) {
+        return of(cluster, queue, Map.of());
+    }
+
+    static boolean lacksPrimary(Component component) {
+        return component.hasRoles() && component.members().size() > 1 && !component.anyMember(Member::leads);
+    }
+
+    static Description of(Cluster cluster, List<String> queue, Map<String, NoPrimary> withoutPrimary) {
         return new Description(
                 cluster.ref().namespace(),
                 cluster.ref().name(),
                 cluster.server(),
                 cluster.platform(),
                 cluster.availability().state(),
-                cluster.components().stream().map(Description::view).toList(),
+                cluster.components().stream()
+                        .map(each -> view(each, withoutPrimary.get(each.name())))
+                        .toList(),
                 queue);
     }
 
-    private static ComponentView view(Component component) {
+    private static ComponentView view(Component component, @Nullable NoPrimary noPrimary) {
         List<Hazard> hazards = hazards(component);
         boolean unchecked = component.database().unasked()
                 || hazards.stream().anyMatch(hazard -> hazard.is(HazardCode.UNCHECKED) && hazard.blocking());
@@ -83,22 +107,43 @@ public record Description(
                 component.database().engine(),
                 component.title(),
                 component.replicas(),
-                component.problem().orElse(null),
+                problem(component),
                 component.members().stream()
                         .map(member -> new MemberView(
                                 member.name(),
                                 member.role(),
                                 member.ready(),
-                                member.lagBytes(),
+                                lag(member, noPrimary)
+                                        .filter(lag -> lag.unit() == Lag.Unit.BYTES)
+                                        .map(Lag::amount)
+                                        .orElse(null),
                                 member.detail(),
-                                member.lag(),
+                                lag(member, noPrimary).orElse(null),
                                 image(component, member.running()),
                                 member.node(),
                                 member.zone()))
                         .toList(),
                 hazards,
                 version(component),
-                !unchecked);
+                !unchecked,
+                noPrimary);
+    }
+
+    /** Returns the component's first problem. A missing primary comes before its cause. */
+    private static @Nullable String problem(Component component) {
+        String problem = component.problem().orElse(null);
+        String missing = component.name() + " has no primary";
+        return lacksPrimary(component) && !missing.equals(problem) ? missing + ": " + problem : problem;
+    }
+
+    /** Returns the member's lag behind the primary, or behind the last position known of a primary that is gone. */
+    private static Optional<Lag> lag(Member member, @Nullable NoPrimary noPrimary) {
+        Stream<Survivor> survivors = noPrimary == null ? Stream.empty() : noPrimary.survivors().stream();
+        return Optional.ofNullable(member.lag())
+                .or(() -> survivors
+                        .filter(each -> each.name().equals(member.name()))
+                        .findFirst()
+                        .map(Survivor::lag));
     }
 
     private static @Nullable String image(Component component, @Nullable Template template) {

@@ -11,6 +11,7 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
+import dev.dbops.hold.Holds;
 import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -73,7 +74,9 @@ final class Execution {
 
         this.progress = new Progress(request);
         this.events = new Events(request);
-        this.pauses = new Pauses(request.options().holds(), progress, events);
+        Holds holds = request.options().holds();
+        this.pauses =
+                new Pauses(request.ignoresWindows() ? holds.withWindow(null).withNow(true) : holds, progress, events);
         this.admission = new Admission(this);
     }
 

@@ -19,6 +19,7 @@ import dev.dbops.undo.Change;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The {@link StepContext} that a running operation passes to its planner and steps. Each instance has its own deadline. */
@@ -118,6 +119,11 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     @Override
     public <T> T pauseFor(Supplier<T> work) {
         return execution.pauses.pauseFor(this, work);
+    }
+
+    @Override
+    public Optional<String> takeOverQueue() {
+        return execution.admission.ticket.takeOver(cluster());
     }
 
     @Override

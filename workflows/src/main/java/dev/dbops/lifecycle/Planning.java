@@ -13,6 +13,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.PlanKeys;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.MaterialChange;
@@ -37,7 +38,10 @@ final class Planning {
     }
 
     boolean repairsFirst(Cluster cluster, OperationRequest request) {
-        return definition.queued() && !new HeldRollouts(request).due(cluster).isEmpty();
+        // A repair restarts members, which must wait until the fenced ones have rejoined.
+        return definition.queued()
+                && request.type() != OperationType.FAILOVER
+                && !new HeldRollouts(request).due(cluster).isEmpty();
     }
 
     /** Repairs any rolling update that an earlier, terminated operation left half done, and returns the cluster's state afterwards. */
@@ -112,6 +116,9 @@ final class Planning {
     /** Returns the plan to show to the user, with a note for each repair that would run before the plan's steps. */
     Plan preview(Cluster cluster, ExecutionContext context) {
         return plan(cluster, context)
-                .note(definition.queued() ? new HeldRollouts(context.request()).due(cluster) : List.of());
+                .note(
+                        repairsFirst(cluster, context.request())
+                                ? new HeldRollouts(context.request()).due(cluster)
+                                : List.of());
     }
 }

@@ -14,6 +14,11 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
     /** Returns a copy of this request with the given target and options. */
     OperationRequest with(Target target, Options options);
 
+    /** Whether the operation runs at once, whatever maintenance window the cluster has. */
+    default boolean ignoresWindows() {
+        return false;
+    }
+
     @Override
     default void validate() {
         options().validate();

@@ -23,7 +23,8 @@ public enum OperationType {
     BACKUP,
     REBUILD,
     EVACUATE,
-    EXPOSE;
+    EXPOSE,
+    FAILOVER;
 
     public static Optional<OperationType> ofWorkflowType(String name) {
         return Arrays.stream(values())

@@ -11,6 +11,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -80,6 +81,9 @@ public interface StepContext {
 
     /** Runs long work without counting it against --timeout. Fails afterwards if the cluster has changed in a way that affects the plan. */
     <T> T pauseFor(Supplier<T> work);
+
+    /** Goes to the front of the cluster's queue, and returns the id of the running operation if that had to be terminated. */
+    Optional<String> takeOverQueue();
 
     /** Waits for approval if --approval primary requires it. A step calls this when the member it is about to disrupt has become primary. */
     void beforeTouchingPrimary(String component);

@@ -22,6 +22,20 @@ public interface QueueActivities {
     @OutsideTheQueue
     Place takeTurn(ClusterRef cluster, Instant arrived);
 
+    /**
+     * Puts the calling workflow ahead of every waiting operation, and returns the running one that must be terminated to make way, or null if there is
+     * none. One that has itself gone ahead in this way is left to finish.
+     */
+    @ActivityMethod(name = "JumpQueue")
+    @OutsideTheQueue
+    @Nullable
+    Running jumpQueue(ClusterRef cluster);
+
+    /** Terminates the operation and removes it from the queue. From then on, the worker refuses to run its activities. */
+    @ActivityMethod(name = "TerminateRunning")
+    @OutsideTheQueue
+    void terminateRunning(ClusterRef cluster, Running operation);
+
     /** Removes the calling workflow from the cluster's queue, and signals the next workflow that its turn has come. */
     @ActivityMethod(name = "LeaveQueue")
     @OutsideTheQueue
@@ -38,4 +52,7 @@ public interface QueueActivities {
      * @param afterTermination whether the previous operation ended without cleaning up, as when it is terminated in Temporal
      */
     record Place(@Nullable String behind, boolean afterTermination) {}
+
+    /** The operation at the front of a queue. */
+    record Running(String id, String runId) {}
 }

@@ -14,11 +14,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Joins, waits in and leaves the queue that lets one operation at a time change a cluster. */
 public final class QueueTicket {
     private static final Duration LONGEST_WAIT = Duration.ofHours(24);
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
+
+    /** How long the activities of a terminated operation can run on, until a heartbeat or the queue's fence stops them. */
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(6);
 
     private boolean joined;
     private boolean woken;
@@ -31,6 +35,20 @@ public final class QueueTicket {
         woken = false;
         return measured(
                 Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived));
+    }
+
+    /** Goes to the front of the queue. Returns the id of the operation that was terminated for it, once that can no longer act. */
+    public Optional<String> takeOver(ClusterRef cluster) {
+        QueueActivities queue = Stubs.of(QueueActivities.class, "go to the front of the queue", CALL_LIMIT);
+        joinedAtMillis = Workflow.currentTimeMillis();
+        joined = true;
+        QueueActivities.Running running = queue.jumpQueue(cluster);
+        if (running != null) {
+            queue.terminateRunning(cluster, running);
+            Workflow.sleep(TIME_TO_STOP);
+        }
+        await(cluster, join(cluster));
+        return Optional.ofNullable(running).map(QueueActivities.Running::id);
     }
 
     /** Waits until this operation is first in the queue. The operation ahead signals when it leaves; polling is needed in case it is terminated. */

@@ -209,7 +209,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
             if (primary.isEmpty()) {
                 context.reportIrreversible(component + " has no primary after the switchover from "
                         + handover.from().name() + " to " + handover.to().name()
-                        + "; see dbops describe, and promote a member with the database's own tools");
+                        + "; see dbops describe and dbops failover");
             } else if (!primary.get().equals(handover.from().name())) {
                 noteMove(context, handover, primary.get());
             }

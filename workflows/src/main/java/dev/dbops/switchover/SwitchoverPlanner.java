@@ -1,5 +1,6 @@
 package dev.dbops.switchover;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -45,6 +46,11 @@ public final class SwitchoverPlanner {
                     + component.database().limitation(Limitation.NO_HANDOVER).orElseThrow());
         }
         component.requireHandover();
+        if (component.members().size() > 1 && !component.anyMember(Member::leads) && REFUSES_HARM.applies()) {
+            throw new Refusal(
+                    component.name()
+                            + " has no primary that answers, and a switchover needs one; see dbops describe, and if the primary is gone, use dbops failover");
+        }
         List<String> named = request.candidates().stream()
                 .filter(component.memberNames()::contains)
                 .toList();

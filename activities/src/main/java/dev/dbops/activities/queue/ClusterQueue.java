@@ -21,7 +21,14 @@ record ClusterQueue(List<Entry> entries, boolean afterTermination) {
      * @param service the id of the run's Temporal namespace; only workers of that namespace can check whether the run has ended
      * @param address the Temporal server's address, for messages
      */
-    record Entry(String id, String runId, String service, String address, Instant arrived) {}
+    record Entry(String id, String runId, String service, String address, Instant arrived) {
+        /** The time of arrival that puts an entry ahead of all waiting ones, also for workers of earlier releases. */
+        static final Instant JUMPED = Instant.EPOCH;
+
+        boolean jumped() {
+            return arrived.equals(JUMPED);
+        }
+    }
 
     int positionOf(String runId) {
         return entries.stream().map(Entry::runId).toList().indexOf(runId);
@@ -35,7 +42,7 @@ record ClusterQueue(List<Entry> entries, boolean afterTermination) {
     ClusterQueue joinedBy(Entry entry) {
         if (positionOf(entry.runId()) >= 0) {
             return this;
-        } else if (full()) {
+        } else if (full() && !entry.jumped()) {
             throw new Refusal(MOST_WAITING
                     + " operations are already waiting on this cluster, which is the limit; cancel some, or try later");
         }

@@ -1,5 +1,6 @@
 package dev.dbops.activities.queue;
 
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.platform.Clusters;
 import dev.dbops.queue.QueueActivities;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Queues the operations on each cluster. An operation keeps its place until Temporal reports it closed; no outage or timeout removes it. */
 public final class LeaseQueueActivities implements QueueActivities {
@@ -48,6 +50,25 @@ public final class LeaseQueueActivities implements QueueActivities {
                 .build();
         waiting.setStackTrace(new StackTraceElement[0]);
         throw waiting;
+    }
+
+    @Override
+    public @Nullable Running jumpQueue(ClusterRef cluster) {
+        ClusterQueue.Entry first = join(QueueLease.of(clusters, cluster), ClusterQueue.Entry.JUMPED)
+                .entries()
+                .get(0);
+        return first.jumped() ? null : new Running(first.id(), first.runId());
+    }
+
+    /** A run of another Temporal service cannot be terminated from here, but losing its place stops its activities too. */
+    @Override
+    public void terminateRunning(ClusterRef cluster, Running operation) {
+        QueueLease store = QueueLease.of(clusters, cluster);
+        store.read().entries().stream()
+                .filter(entry -> entry.runId().equals(operation.runId()))
+                .forEach(entry -> runs.terminate(
+                        entry, "terminated by the failover " + Heartbeat.info().getWorkflowId()));
+        store.update(queue -> queue.abandonedBy(operation.runId()));
     }
 
     @Override

@@ -17,6 +17,8 @@ import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowStub;
 import io.temporal.client.WorkflowTargetOptions;
 import java.time.Instant;
 import java.util.Optional;
@@ -84,19 +86,33 @@ final class Runs {
         }
     }
 
+    /** Terminates the workflow run, unless it has ended or belongs to another Temporal service. */
+    void terminate(ClusterQueue.Entry entry, String reason) {
+        try {
+            if (!isForeign(entry)) {
+                stub(entry).terminate(reason);
+            }
+        } catch (WorkflowNotFoundException ended) {
+            LOG.debug("{} had already ended", entry.id(), ended);
+        }
+    }
+
     /** Signals a queued operation that its turn has come. This only saves time, since the operation also polls the queue. */
     void wake(ClusterQueue.Entry entry) {
         try {
             if (!isForeign(entry)) {
-                temporal.newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
-                                .setWorkflowId(entry.id())
-                                .setRunId(entry.runId())
-                                .build())
-                        .signal(OperationWorkflow.TURN_SIGNAL);
+                stub(entry).signal(OperationWorkflow.TURN_SIGNAL);
             }
         } catch (WorkflowException failure) {
             LOG.debug("Could not wake {}", entry.id(), failure);
         }
+    }
+
+    private WorkflowStub stub(ClusterQueue.Entry entry) {
+        return temporal.newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
+                .setWorkflowId(entry.id())
+                .setRunId(entry.runId())
+                .build());
     }
 
     private String service() {

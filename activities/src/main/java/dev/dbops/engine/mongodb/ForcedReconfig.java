@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +57,22 @@ record ForcedReconfig(Mongosh mongosh) implements Failover {
     @Override
     public Survivors survivors(ComponentState state, Component seen) {
         Map<String, Standing> answers = new TreeMap<>();
-        Probes.onEach(
-                        state.running(mongosh.container()),
-                        pod -> Optional.of(Map.entry(Pods.name(pod), ask(state, pod))))
+        List<String> noServer = new CopyOnWriteArrayList<>();
+        Probes.onEach(state.running(mongosh.container()), pod -> {
+                    try {
+                        return Optional.of(Map.entry(Pods.name(pod), ask(state, pod)));
+                    } catch (Mongosh.NotSent notSent) {
+                        if (notSent.why == Mongosh.NotSent.Cause.NO_SERVER) {
+                            noServer.add(Pods.name(pod));
+                        }
+                        return Optional.empty();
+                    }
+                })
                 .forEach(answer -> answers.put(answer.getKey(), answer.getValue()));
-        return survivors(answers, seen.memberNames());
+        return survivors(answers, noServer.stream().sorted().toList(), seen.memberNames());
     }
 
-    static Survivors survivors(Map<String, Standing> answers, List<String> pods) {
+    static Survivors survivors(Map<String, Standing> answers, List<String> noServer, List<String> pods) {
         Map<String, Standing> serving =
                 Maps.filterValues(answers, each -> each != null && each.state().serves());
         Comparator<Standing> best = Comparator.comparing(Standing::last, Comparator.nullsFirst(Optime.BY_TERM))
@@ -73,7 +82,7 @@ record ForcedReconfig(Mongosh mongosh) implements Failover {
                 .sorted(Map.Entry.comparingByValue(best.reversed()))
                 .toList();
         if (ranked.isEmpty() || ranked.get(0).getValue().last() == null) {
-            return new Survivors(List.of(), "no member with data is a SECONDARY", null, null, List.of());
+            return new Survivors(List.of(), noServer, "no member with data is a SECONDARY", null, null, List.of());
         }
         Standing first = ranked.get(0).getValue();
         List<ConfigMember> outside = first.seats().stream()
@@ -85,6 +94,7 @@ record ForcedReconfig(Mongosh mongosh) implements Failover {
                 ranked.stream()
                         .map(each -> survivor(each.getKey(), each.getValue(), serving))
                         .toList(),
+                noServer,
                 first.reachableVotes() + " of " + first.votes(seat -> true)
                         + " votes can be reached, and an election needs " + first.majority(),
                 obstacle(serving, outside).orElse(null),

@@ -22,6 +22,7 @@ record Client(String container) {
     /** SQL that aborts the remaining statements unless @go is true, by making an invalid assignment. The mysql client has no IF statement. */
     static final String UNLESS_GO = "SET SESSION autocommit = IF(@go, 'ON', 'dbops: not now');";
 
+    static final String NOT_RUNNING = "mysqld is not running";
     static final String LOGIN = Scripts.read(Client.class, "login.sh");
     private static final Pattern ERROR = Pattern.compile("(?m)^ERROR (\\d+)[^:]*: (.*)$");
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -75,7 +76,7 @@ record Client(String container) {
         }
 
         String describeError() {
-            String exit = noServer() ? "mysqld is not running" : "mysql exited with " + result.exitCode();
+            String exit = noServer() ? NOT_RUNNING : "mysql exited with " + result.exitCode();
             return error().map(SqlError::toString)
                     .orElse(result.foundNoProgram() ? "its image has no mysql client" : exit);
         }

@@ -62,6 +62,10 @@ record GroupFailover(Client client, Function<ComponentState, Group> groups) impl
                                 .count() + " of " + peers.size()
                         + " members of the group can be reached, and a majority is " + (peers.size() / 2 + 1))
                 .orElse("no member is in a group");
+        List<String> noServer = group.all(Server.Unresponsive.class)
+                .filter(server -> server.why().equals(Client.NOT_RUNNING))
+                .map(Server::pod)
+                .toList();
         Optional<String> unproven = Stream.of(seeds.split(","))
                 .map(seed -> seed.strip().replaceFirst(":\\d+$", ""))
                 .filter(host -> !host.isEmpty() && !isPod.test(host))
@@ -73,6 +77,7 @@ record GroupFailover(Client client, Function<ComponentState, Group> groups) impl
                         .findFirst());
         return new Survivors(
                 members.stream().map(member -> survivor(member, members)).toList(),
+                noServer,
                 quorum,
                 obstacle(group, isPod).orElse(null),
                 unproven.orElse(null),

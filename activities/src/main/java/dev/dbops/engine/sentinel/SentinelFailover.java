@@ -1,7 +1,5 @@
 package dev.dbops.engine.sentinel;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.net.InetAddresses;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
@@ -53,6 +51,7 @@ record SentinelFailover(RedisCli redis, RedisCli sentinelCli, Function<Component
         // Redis keeps no record of how far its primary had come, and a restarted primary forgets that it was one.
         return new Survivors(
                 survivors,
+                List.of(),
                 quorum,
                 obstacle(view, replicas, members).orElse(null),
                 "Redis acknowledges writes before any replica has them",
@@ -129,14 +128,12 @@ record SentinelFailover(RedisCli redis, RedisCli sentinelCli, Function<Component
         long epoch = monitors.values().stream()
                 .mapToLong(monitor -> monitor.master().number("config-epoch") + 1)
                 .reduce(Instant.now().getEpochSecond(), Math::max);
-        List<Sentinel> untold = monitors.keySet().stream()
-                .filter(sentinel -> !names(requireNonNull(monitors.get(sentinel)), candidate))
-                .toList();
-        untold.forEach(sentinel -> announce(state, sentinel, requireNonNull(monitors.get(sentinel)), candidate, epoch));
-        if (!untold.isEmpty()) {
-            return Pending.of(
-                    "the Sentinel in " + untold.get(0).name() + " does not name " + candidate.name() + " yet");
-        } else if (!candidate.isPrimary()) {
+        monitors.forEach((sentinel, monitor) -> {
+            if (!names(monitor, candidate)) {
+                announce(state, sentinel, monitor, candidate, epoch);
+            }
+        });
+        if (!candidate.isPrimary()) {
             replicaOf(state, candidate, "NO", "ONE");
         }
         return Optional.empty();
@@ -164,7 +161,12 @@ record SentinelFailover(RedisCli redis, RedisCli sentinelCli, Function<Component
         sentinelCli
                 .call(state, sentinel.pod(), "PUBLISH", "__sentinel__:hello", hello)
                 .orFail("the Sentinel in " + sentinel.name() + " rejected the new primary");
-        if (peer.isEmpty()) { // it now lists itself as another Sentinel
+        List<String> named = sentinelCli
+                .call(state, sentinel.pod(), "SENTINEL", "GET-MASTER-ADDR-BY-NAME", monitor.name())
+                .values();
+        if (named.equals(List.of(monitor.master().text("ip"), monitor.master().text("port")))) {
+            throw new IllegalStateException("the Sentinel in " + sentinel.name() + " still names the old primary");
+        } else if (peer.isEmpty()) { // it now lists itself as another Sentinel
             sentinelCli
                     .call(state, sentinel.pod(), "SENTINEL", "RESET", monitor.name())
                     .orFail("the Sentinel in " + sentinel.name() + " rejected SENTINEL RESET");

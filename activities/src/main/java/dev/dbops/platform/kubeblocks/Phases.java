@@ -70,6 +70,8 @@ final class Phases {
 
     private static boolean meets(Availability.Need need, String phase, Document cluster, Stopping stopping) {
         return switch (need) {
+            case ANY -> false; // it is met without being listed
+
             case STOPPABLE -> stopping.mayStop(phase) || phase.equals(STOPPED);
             case STARTABLE -> stopping.mayStart(phase, cluster);
             case RUNNING_OR_UPDATING -> UP.contains(phase) || phase.equals(UPDATING);

@@ -58,7 +58,8 @@ class ClusterObjectTest {
                 .availability();
 
         assertThat(Stream.of(Availability.Need.values())
-                        .filter(need -> state.obstacleTo(need).isEmpty())
+                        .filter(need -> need != Availability.Need.ANY
+                                && state.obstacleTo(need).isEmpty())
                         .map(Enum::name)
                         .collect(joining(" ")))
                 .isEqualTo(needs);

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -71,7 +73,14 @@ public record Rest(Store store) {
     private Reply delete(Call call) {
         HasMetadata object = targetAsExpected(call, "/preconditions");
         Reply reply = Reply.ok(store.json(object));
-        store.remove(object);
+        if (object.getFinalizers().isEmpty()) {
+            store.remove(object);
+        } else if (!object.isMarkedForDeletion()) {
+            object.getMetadata()
+                    .setDeletionTimestamp(
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+            store.save(object);
+        }
         return reply;
     }
 

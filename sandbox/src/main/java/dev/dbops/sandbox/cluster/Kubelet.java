@@ -117,6 +117,24 @@ final class Kubelet {
         store.save(pod);
     }
 
+    void crash(Pod pod) {
+        unready.add(pod.getMetadata().getUid());
+        pod.getMetadata().getLabels().remove(SimulatedDatabase.ROLE);
+        pod.setStatus(PodStatuses.waiting(pod, "CrashLoopBackOff", "back-off restarting failed container"));
+        pod.getStatus().setPhase("Running");
+        store.save(pod);
+    }
+
+    /** Stops a terminating pod's containers, unless the name "kubelet" is held, and removes the pod unless it has a finalizer. */
+    void finish(Pod pod) {
+        if (pod.getFinalizers().isEmpty()) {
+            store.remove(pod);
+        } else if (!held.contains("kubelet")) {
+            pod.setStatus(PodStatuses.exited(pod, 0));
+            store.save(pod);
+        }
+    }
+
     void terminate(Pod pod) {
         terminate(pod, false);
     }
@@ -146,6 +164,9 @@ final class Kubelet {
             return text == null ? new PodShell.Result(1, "", "cat: no such file") : new PodShell.Result(0, text, "");
         } else if (command.equals(List.of("db-admin", "identity"))) {
             return new PodShell.Result(0, wiped.contains(name) ? "empty" : "first", "");
+        } else if (command.equals(List.of("db-admin", "promote"))) {
+            database.promote(pod, Chronicle.Cause.ADMINISTRATOR);
+            return new PodShell.Result(0, "", "");
         } else if (command.equals(List.of("db-admin", "copy"))) {
             wiped.remove(name);
             return new PodShell.Result(0, "", "");

@@ -7,19 +7,25 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Simulates a database in each StatefulSet whose dbops.dev/profile has a roleLabel: labels pods with their role, and fails over a lost primary. */
 final class SimulatedDatabase {
-    private static final String ROLE = "role";
+    static final String ROLE = "role";
     private static final String PRIMARY = "primary";
     private static final String REPLICA = "replica";
 
+    /** While this name is held, the database promotes no replica by itself. */
+    static final String FAILOVER = "failover";
+
     private final Store store;
+    private final Set<String> held;
     private final List<Chronicle.Departure> departures = new ArrayList<>();
     private final List<Chronicle.Promotion> promotions = new ArrayList<>();
 
-    SimulatedDatabase(Store store) {
+    SimulatedDatabase(Store store, Set<String> held) {
         this.store = store;
+        this.held = held;
     }
 
     static boolean isPrimary(Pod pod) {
@@ -34,7 +40,10 @@ final class SimulatedDatabase {
         for (StatefulSet set : store.all(StatefulSet.class)) {
             List<Pod> members = store.ownedBy(set, Pod.class);
             List<Pod> ready = members.stream().filter(Pods::ready).toList();
-            if (hasRoles(set) && !ready.isEmpty() && members.stream().noneMatch(SimulatedDatabase::isPrimary)) {
+            if (hasRoles(set)
+                    && !held.contains(FAILOVER)
+                    && !ready.isEmpty()
+                    && members.stream().noneMatch(SimulatedDatabase::isPrimary)) {
                 promote(ready.get(0), Chronicle.Cause.FAILOVER);
             }
         }

@@ -41,7 +41,7 @@ public final class SimulatedNamespace {
         this.name = name;
         this.store = store;
         this.rest = new Rest(store);
-        this.database = new SimulatedDatabase(store);
+        this.database = new SimulatedDatabase(store, held);
         this.kubelet = new Kubelet(store, database, held, nodes);
     }
 
@@ -157,6 +157,14 @@ public final class SimulatedNamespace {
         }
     }
 
+    /** Makes a member crash at every start until it is replaced, and keeps the database from promoting a replica by itself. */
+    public void crash(String pod) {
+        synchronized (store) {
+            held.add(SimulatedDatabase.FAILOVER);
+            kubelet.crash(store.find(Pod.class, pod).orElseThrow());
+        }
+    }
+
     /** Replaces a pod's data with a new, empty database, as a bug in its startup script might. The pod stays Ready. */
     public void wipe(String member) {
         synchronized (store) {
@@ -226,7 +234,7 @@ public final class SimulatedNamespace {
         bindAndExpandPvcs();
         database.step();
         earlier.stream().filter(pod -> !Pods.terminating(pod)).forEach(kubelet::sync);
-        leaving.forEach(store::remove);
+        leaving.forEach(kubelet::finish);
     }
 
     private void bindAndExpandPvcs() {

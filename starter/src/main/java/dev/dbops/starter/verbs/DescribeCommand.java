@@ -10,9 +10,11 @@ import dev.dbops.starter.command.NamespaceOption;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -37,8 +39,9 @@ public final class DescribeCommand extends Verb {
     }
 
     private static String text(Description cluster) {
+        boolean noPrimary = cluster.components().stream().anyMatch(component -> component.noPrimary() != null);
         StringBuilder text = new StringBuilder(cluster.namespace() + "/" + cluster.cluster() + " on " + cluster.server()
-                + ": " + cluster.state() + "\n");
+                + ": " + (noPrimary ? "NO PRIMARY" : cluster.state()) + "\n");
         for (Description.ComponentView component : cluster.components()) {
             String title = component.name() + " (" + component.workload() + ", engine " + component.engine() + ", "
                     + component.replicas() + " replicas): " + health(component);
@@ -48,11 +51,26 @@ public final class DescribeCommand extends Verb {
                         Text.table("MEMBER,ROLE,READY,LAG,IMAGE,NODE,ZONE,", component.members(), DescribeCommand::row);
                 text.append(table.indent(2));
             }
+            if (component.noPrimary() != null) {
+                text.append(survivors(component.noPrimary()).indent(2));
+            }
             for (var hazard : component.hazards()) {
                 text.append(Text.plain(StatusText.hazard(hazard)).indent(2));
             }
         }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
+    }
+
+    private static String survivors(Description.NoPrimary found) {
+        List<String> lines = new ArrayList<>();
+        found.survivors()
+                .forEach(each -> lines.add("Position of " + each.name() + ": " + each.position()
+                        + (each.ineligible() == null ? "" : "; it " + each.ineligible())));
+        if (found.quorum() != null) {
+            lines.add("Quorum: " + found.quorum());
+        }
+        lines.add(found.advice());
+        return lines.stream().map(Text::plain).collect(Collectors.joining("\n"));
     }
 
     private static List<String> row(Description.MemberView member) {

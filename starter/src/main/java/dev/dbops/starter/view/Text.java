@@ -19,7 +19,7 @@ public final class Text {
 
     /** Spells a leading operation name as an English verb, so that it can follow "to": "backup pg" becomes "back up pg". */
     public static String asVerb(String summary) {
-        return summary.replaceFirst("^(switch|back|roll)(over|up|out) ", "$1 $2 ");
+        return summary.replaceFirst("^(switch|fail|back|roll)(over|up|out) ", "$1 $2 ");
     }
 
     /** Formats a table with one row for each item, under the comma-separated headings. */

@@ -33,10 +33,15 @@ record PatroniFailover(PatroniApi api, String container) implements Failover {
 
     @Override
     public Survivors survivors(ComponentState state, Component seen) {
-        List<PatroniMember> standbys = Probes.onEach(
-                state.answering(seen), pod -> Optional.of(ask(state, pod)).filter(PatroniMember::running));
+        List<Pod> reachable = state.running(container).stream()
+                .filter(pod -> !Pods.markedHung(pod) || state.answering(seen).contains(pod))
+                .toList();
+        List<PatroniMember> all = Probes.onEach(reachable, pod -> Optional.of(ask(state, pod)));
+        List<PatroniMember> standbys = all.stream()
+                .filter(member -> member.running() && !member.isPrimary())
+                .toList();
         if (standbys.isEmpty()) {
-            return new Survivors(List.of(), "no standby is running", null, null, List.of());
+            return new Survivors(List.of(), List.of(), "no standby is running", null, null, List.of());
         }
         Pod any = standbys.get(0).pod();
         JsonNode history = Probes.ifResponds(() -> api.history(state, any))
@@ -47,12 +52,18 @@ record PatroniFailover(PatroniApi api, String container) implements Failover {
             PostgresServer.walSender(state, standby.pod(), container)
                     .ifPresent(host -> senders.put(standby.name(), host));
         }
-        return survivors(seen.memberNames(), standbys, senders, dcs);
+        return survivors(seen.memberNames(), all, senders, dcs);
     }
 
-    /** Judges the standbys' answers. {@code senders} has the host from which each standby is still receiving WAL. */
-    static Survivors survivors(
-            List<String> members, List<PatroniMember> standbys, Map<String, String> senders, Dcs dcs) {
+    /** Judges the members' answers. {@code senders} has the host from which each standby is still receiving WAL. */
+    static Survivors survivors(List<String> members, List<PatroniMember> all, Map<String, String> senders, Dcs dcs) {
+        List<PatroniMember> standbys = all.stream()
+                .filter(member -> member.running() && !member.isPrimary())
+                .toList();
+        List<String> notServing = all.stream()
+                .filter(member -> !member.state().matches("running|unknown"))
+                .map(PatroniMember::name)
+                .toList();
         List<Survivor> survivors = standbys.stream()
                 .sorted(BY_POSITION
                         .thenComparingLong(PatroniMember::position)
@@ -68,8 +79,14 @@ record PatroniFailover(PatroniApi api, String container) implements Failover {
                         "Patroni may keep a replication slot for a fenced member, so WAL can pile up on the new primary until it rejoins");
         return new Survivors(
                 survivors,
+                notServing,
                 dcs.lock(),
-                obstacle(members, standbys, senders, dcs).orElse(null),
+                all.stream()
+                        .filter(PatroniMember::isPrimary)
+                        .findFirst()
+                        .map(primary -> primary.name() + " has just become primary")
+                        .or(() -> obstacle(members, standbys, senders, dcs))
+                        .orElse(null),
                 hasLastLeader ? null : "the last primary is not known to be one of the survivors",
                 notes);
     }
