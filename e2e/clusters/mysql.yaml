@@ -66,7 +66,7 @@ spec:
                 set -- --no-defaults --user=root --datadir=/var/lib/mysql/new --socket=/tmp/first.sock --mysqlx=OFF --log-bin=binlog --relay-log=relay \
                   --innodb-redo-log-capacity=16M
                 mysqld "$@" --initialize-insecure
-                mysqld "$@" --skip-networking --init-file=/tmp/first.sql
+                mysqld "$@" --skip-networking --gtid-mode=ON --enforce-gtid-consistency --init-file=/tmp/first.sql
                 mv /var/lib/mysql/new /var/lib/mysql/data
                 # The founder would otherwise spend a minute looking for a group.
                 [ "$(hostname)" != mysql-0 ] || first=--skip-group-replication-start-on-boot

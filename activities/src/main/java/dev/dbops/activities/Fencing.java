@@ -85,6 +85,9 @@ record Fencing(ComponentState state) {
             if (Pods.terminating(now) && !Pods.fenced(now)) {
                 throw new IllegalStateException(Pods.name(pod) + " is terminating");
             }
+            if (Pods.fenced(now) && read(now).equals(fence)) {
+                return;
+            }
             patch.annotate(Pods.FENCED, text(fence));
             setFinalizers(
                     patch,

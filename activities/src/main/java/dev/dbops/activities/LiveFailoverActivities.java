@@ -14,13 +14,11 @@ import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survivors;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
-import dev.dbops.component.ComponentState;
 import dev.dbops.failover.FailoverActivities;
 import dev.dbops.failover.FailoverPlanner;
 import dev.dbops.failover.Fence;
@@ -34,7 +32,6 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.spi.Failover;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.Rebuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.time.Duration;
@@ -44,7 +41,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The parts of a failover that are the same for every database. {@link Failover} has the database-specific ones. */
@@ -199,107 +195,8 @@ public record LiveFailoverActivities(Clusters clusters) implements FailoverActiv
         });
     }
 
-    @Override
-    public Fences readFences(Scope scope, List<String> rejoining) {
-        LiveComponent live = clusters.component(scope);
-        LiveComponent.Snapshot snapshot = live.snapshot();
-        Map<String, Fence> fences = new Fencing(snapshot.state()).fences();
-        Optional<Failover> failover = live.engine().failover();
-        Pod primary = snapshot.state().primaryPod(snapshot.component()).orElse(null);
-        fences.forEach((member, fence) -> {
-            if (primary != null && rejoining.contains(member)) {
-                failover.flatMap(means -> means.rejoinObstacle(snapshot.state(), primary, fence.diverged()))
-                        .ifPresent(obstacle -> {
-                            throw new Refusal(member + " cannot rejoin: " + obstacle);
-                        });
-            }
-        });
-        return new Fences(fences, failover.filter(Failover::missesDivergence).isPresent());
-    }
-
-    @Override
-    public void removeFence(Scope scope, PodId id, Fence fence) {
-        LiveComponent live = clusters.component(scope);
-        live.await("the fence of " + id.name() + " to be removed", scope.limit(), snapshot -> {
-            Optional<Pod> pod = snapshot.state().pod(id).filter(Pods::fenced);
-            if (pod.isEmpty()) {
-                return Finding.found(true);
-            } else if (fence.promoted() != null
-                    && snapshot.component().primary().isEmpty()) {
-                return Finding.notYet(scope.component() + " has no primary");
-            }
-            readmit(live, snapshot, fence);
-            new Fencing(snapshot.state()).remove(pod.get());
-            return Finding.found(true);
-        });
-    }
-
-    @Override
-    public void copyAgain(Scope scope, String name, String key) {
-        LiveComponent live = clusters.component(scope);
-        Rebuilder rebuilder = live.engine().rebuilder().orElseThrow();
-        awaitMember(scope, live, name, snapshot -> {
-            ComponentState state = snapshot.state();
-            Component seen = snapshot.component();
-            Optional<Pod> pod = state.answering(seen).stream()
-                    .filter(each -> Pods.name(each).equals(name))
-                    .findFirst();
-            Optional<Pod> primary =
-                    state.primaryPod(seen).filter(each -> !Pods.name(each).equals(name));
-            if (pod.isEmpty() || primary.isEmpty()) {
-                return Pending.of(seen.roleProblem()
-                        .orElse(seen.member(name).orElseThrow().condition()));
-            }
-            rebuilder.discard(new Rebuilder.Replica(state, seen, pod.get(), primary.get(), key));
-            return Optional.empty();
-        });
-    }
-
-    @Override
-    public void awaitRejoined(Scope scope, String name, Fence fence, String primaryName) {
-        LiveComponent live = clusters.component(scope);
-        awaitMember(scope, live, name, snapshot -> {
-            readmit(live, snapshot, fence);
-            Member member = snapshot.component().member(name).orElseThrow();
-            // A member that comes back believing that it is still primary must be told otherwise at once.
-            if (snapshot.component().namesWhere(Member::leads).containsAll(List.of(name, primaryName))) {
-                return failover(live, snapshot)
-                        .follow(
-                                snapshot.state(),
-                                snapshot.state().pod(primaryName).orElseThrow(),
-                                member)
-                        .or(() -> Pending.of(name + " claims to be primary"));
-            }
-            return follow(live, snapshot, List.of(name))
-                    .or(() -> member.replicating() ? Optional.empty() : Pending.of(member.condition()));
-        });
-    }
-
-    /** Waits for something of a member whose fence was removed, and gives up early if its new pod cannot start. */
-    private static void awaitMember(
-            Scope scope, LiveComponent live, String name, Function<LiveComponent.Snapshot, Optional<Pending>> check) {
-        StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        live.waitFor(name + " to rejoin", scope.limit(), "and if it cannot, use dbops rebuild --member " + name)
-                .until(() -> {
-                    LiveComponent.Snapshot snapshot = live.snapshot();
-                    Optional<String> failing = failures.check(
-                            snapshot.state(),
-                            snapshot.component()
-                                    .membersWhere(member -> member.name().equals(name)));
-                    return Finding.unless(check.apply(snapshot)
-                            .map(pending -> failing.map(Pending::new).orElse(pending)));
-                });
-    }
-
-    private static void readmit(LiveComponent live, LiveComponent.Snapshot snapshot, Fence fence) {
-        Optional<Pod> primary = snapshot.state().primaryPod(snapshot.component());
-        if (fence.membership() != null && primary.isPresent()) {
-            failover(live, snapshot).readmit(snapshot.state(), primary.get(), fence.membership());
-        }
-    }
-
     /** Points each of the members at the primary, and returns what is still awaited. */
-    private static Optional<Pending> follow(LiveComponent live, LiveComponent.Snapshot snapshot, List<String> members) {
+    static Optional<Pending> follow(LiveComponent live, LiveComponent.Snapshot snapshot, List<String> members) {
         Component seen = snapshot.component();
         Pod primary = snapshot.state().primaryPod(seen).orElse(null);
         if (primary == null) {
@@ -324,12 +221,12 @@ public record LiveFailoverActivities(Clusters clusters) implements FailoverActiv
         return seen.primary().map(Member::name);
     }
 
-    private static Failover failover(LiveComponent live, LiveComponent.Snapshot snapshot) {
+    static Failover failover(LiveComponent live, LiveComponent.Snapshot snapshot) {
         Component seen = snapshot.component();
         Optional<Failover> failover = live.engine().failover();
         if (seen.replicas() == 0) {
             throw refusal(seen.name(), "it is stopped; use dbops start");
-        } else if (failover.isEmpty() || !seen.hasRoles()) {
+        } else if (failover.isEmpty() || !seen.hasRoles() || seen.hasFixedRoles()) {
             String advice = seen.database().topology() == Topology.QUORUM
                     ? "; restore its majority with the database's own disaster recovery"
                     : "";

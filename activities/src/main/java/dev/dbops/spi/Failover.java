@@ -6,6 +6,7 @@ import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survivors;
 import dev.dbops.component.ComponentState;
+import dev.dbops.failover.FreshCopy;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -36,11 +37,13 @@ public interface Failover {
         return Optional.empty();
     }
 
-    /** Puts back an entry that {@link #membership} returned. Called before the member starts again, and until it follows the primary. */
-    default void readmit(ComponentState state, Pod primary, String membership) {}
+    /**
+     * Puts back an entry that {@link #membership} returned. Until the member {@code follows} the primary it must get no vote, or its crash would cost
+     * the primary its majority.
+     */
+    default void readmit(ComponentState state, Pod primary, String membership, boolean follows) {}
 
-    /** Whether a member with writes that the primary lacks can rejoin without noticing them, and so must be given a fresh copy of the data. */
-    default boolean missesDivergence() {
-        return false;
+    default FreshCopy freshCopy() {
+        return FreshCopy.NEVER;
     }
 }

@@ -12,6 +12,7 @@ import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LivePostconditionActivities;
 import dev.dbops.activities.LivePrimaryRestartActivities;
 import dev.dbops.activities.LiveRebuildActivities;
+import dev.dbops.activities.LiveRejoinActivities;
 import dev.dbops.activities.LiveServiceActivities;
 import dev.dbops.activities.LiveVolumeActivities;
 import dev.dbops.activities.LiveWorkloadActivities;
@@ -96,6 +97,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LivePoolerActivities(clusters),
                 new LiveNodeActivities(clusters),
                 new LiveFailoverActivities(clusters),
+                new LiveRejoinActivities(clusters),
                 new LiveRebuildActivities(clusters),
                 new LiveRevisionActivities(clusters),
                 new LiveSealingActivities(clusters),

@@ -82,7 +82,10 @@ public record Description(
     }
 
     static boolean lacksPrimary(Component component) {
-        return component.hasRoles() && component.members().size() > 1 && !component.anyMember(Member::leads);
+        return component.hasRoles()
+                && !component.hasFixedRoles()
+                && component.members().size() > 1
+                && !component.anyMember(Member::leads);
     }
 
     static Description of(Cluster cluster, List<String> queue, Map<String, NoPrimary> withoutPrimary) {

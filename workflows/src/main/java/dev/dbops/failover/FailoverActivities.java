@@ -1,15 +1,13 @@
 package dev.dbops.failover;
 
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
-import java.util.Map;
 
-/** The Temporal activities of a failover, and of letting its fenced members rejoin. */
+/** The Temporal activities of a failover. */
 @ActivityInterface
 public interface FailoverActivities {
     /** Asks the survivors for their positions. Refuses a component that has a primary, or that dbops cannot fail over. */
@@ -36,28 +34,4 @@ public interface FailoverActivities {
     /** Points the members at the primary, and waits until they replicate from it and it takes writes. Returns warnings. */
     @ActivityMethod(name = "AwaitFollowers")
     List<String> awaitFollowers(Scope scope, List<String> followers);
-
-    /** Returns the component's fences. Refuses if the database could not safely take the named members back. */
-    @ActivityMethod(name = "ReadFences")
-    @OutsideTheQueue
-    Fences readFences(Scope scope, List<String> rejoining);
-
-    /** Removes a member's fence, so that its controller starts a new pod on its volume. */
-    @ActivityMethod(name = "RemoveFence")
-    void removeFence(Scope scope, PodId pod, Fence fence);
-
-    /** Waits until the member's database responds, and starts overwriting its data with a copy of the primary's. */
-    @ActivityMethod(name = "CopyToRejoined")
-    void copyAgain(Scope scope, String member, String key);
-
-    /** Waits until a member whose fence was removed replicates from the primary. */
-    @ActivityMethod(name = "AwaitRejoined")
-    void awaitRejoined(Scope scope, String member, Fence fence, String primary);
-
-    /**
-     * A component's fences, by member.
-     *
-     * @param copiesDiverged whether a member that may have diverged must be given a fresh copy of the data
-     */
-    record Fences(Map<String, Fence> byMember, boolean copiesDiverged) {}
 }

@@ -27,7 +27,8 @@ public final class FailoverWorkflowImpl extends Operation implements FailoverWor
 
     private static Plan planFailover(FailoverRequest request, Cluster cluster, StepContext context) {
         List<String> named = request.target().components();
-        Component component = cluster.selectOrOnly(named, Component::hasRoles).get(0);
+        Component component =
+                cluster.selectOrOnlyDatabase(named, Component::hasRoles).get(0);
         Outage found = context.activities(FailoverActivities.class).assess(context.cluster(), component.name());
         List<String> queue = context.read(QueueActivities.class, queues -> queues.readQueue(context.cluster()));
         return FailoverPlanner.plan(found.with(component.survey()), request.candidate(), queue);
@@ -36,7 +37,7 @@ public final class FailoverWorkflowImpl extends Operation implements FailoverWor
     private static Plan planRejoin(FailoverRequest request, Cluster cluster, StepContext context) {
         Component component =
                 cluster.componentOf(request.rejoin().get(0), request.target().components());
-        FailoverActivities.Fences fences = context.activities(FailoverActivities.class)
+        RejoinActivities.Fences fences = context.activities(RejoinActivities.class)
                 .readFences(context.scope(component.name()), request.rejoin());
         return RejoinPlanner.plan(component, fences, request.rejoin());
     }

@@ -21,12 +21,13 @@ import dev.dbops.rebuild.RebuildActivities;
 import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Plans the return of fenced members, one at a time, so that they cannot form a majority of their own. */
 final class RejoinPlanner {
     private RejoinPlanner() {}
 
-    static Plan plan(Component component, FailoverActivities.Fences fences, List<String> named) {
+    static Plan plan(Component component, RejoinActivities.Fences fences, List<String> named) {
         List<String> fenced = component.namesWhere(member -> fences.byMember().containsKey(member.name()));
         List<String> rejoining = fenced.stream().filter(named::contains).toList();
         for (String member : named) {
@@ -45,13 +46,13 @@ final class RejoinPlanner {
                         component,
                         component.member(name).orElseThrow(),
                         requireNonNull(fences.byMember().get(name)),
-                        fences.copiesDiverged()));
+                        fences.freshCopy()));
         return component.primary().isEmpty()
                 ? plan.note("no member was promoted, so the database chooses its primary by itself", "no-primary")
                 : plan;
     }
 
-    private static Plan plan(Component component, Member member, Fence fence, boolean copiesDiverged) {
+    private static Plan plan(Component component, Member member, Fence fence, FreshCopy freshCopy) {
         String name = member.name();
         Optional<Member> primary = component.primary();
         if (primary.isEmpty() && (fence.promoted() != null || component.anyMember(Member::leads))) {
@@ -68,8 +69,8 @@ final class RejoinPlanner {
         List<String> others = component.namesWhere(other -> !other.equals(member));
         return Plan.of(remove)
                 .then(
-                        fence.diverged() && copiesDiverged
-                                ? Plan.of(new CopyAgain(component.name(), name, others))
+                        fence.diverged() && freshCopy != FreshCopy.NEVER
+                                ? Plan.of(new CopyAgain(component.name(), name, fence, freshCopy, others))
                                 : Plan.EMPTY)
                 .then(new AwaitRejoined(
                         component.name(), name, fence, primary.get().name()))
@@ -91,8 +92,8 @@ final class RejoinPlanner {
 
         @Override
         public Outcome run(StepContext context) {
-            context.uninterrupted(() ->
-                    context.activities(FailoverActivities.class).removeFence(context.scope(component), pod, fence));
+            context.uninterrupted(
+                    () -> context.activities(RejoinActivities.class).removeFence(context.scope(component), pod, fence));
             context.reportIrreversible(pod.name()
                     + " is no longer fenced; unless this operation saw it rejoin, run dbops rebuild --member "
                     + pod.name());
@@ -101,17 +102,28 @@ final class RejoinPlanner {
     }
 
     /** The copy is begun even after a cancellation, because the member may otherwise stay in the database with data of its own. */
-    record CopyAgain(String component, String member, List<String> others) implements Step.Passive {
+    record CopyAgain(String component, String member, Fence fence, FreshCopy when, List<String> others)
+            implements Step.Passive {
         @Override
         public Label label() {
-            return Label.of("give " + member + " a fresh copy of the data", "copy", component, member);
+            return Label.of(
+                    "give " + member + " a fresh copy of the data"
+                            + (when == FreshCopy.ALWAYS ? "" : ", unless it can roll back its own"),
+                    "copy",
+                    component,
+                    member);
         }
 
         @Override
         public Outcome run(StepContext context) {
             String key = Workflow.randomUUID().toString();
-            context.uninterrupted(() ->
-                    context.activities(FailoverActivities.class).copyAgain(context.scope(component), member, key));
+            AtomicReference<PodId> emptied = new AtomicReference<>();
+            context.uninterrupted(() -> emptied.set(context.activities(RejoinActivities.class)
+                    .copyAgain(context.scope(component), member, fence, key)));
+            if (emptied.get() == null) {
+                return Outcome.skipped("it has rejoined with its own data");
+            }
+            context.activities(RebuildActivities.class).startAfresh(context.scope(component), emptied.get());
             context.activities(RebuildActivities.class)
                     .awaitCopy(context.scopeUntilDeadline(component), member, others);
             return Outcome.done("");
@@ -126,8 +138,7 @@ final class RejoinPlanner {
 
         @Override
         public Outcome run(StepContext context) {
-            context.activities(FailoverActivities.class)
-                    .awaitRejoined(context.scope(component), member, fence, primary);
+            context.activities(RejoinActivities.class).awaitRejoined(context.scope(component), member, fence, primary);
             return Outcome.done("");
         }
     }

@@ -162,7 +162,8 @@ class FailoverPlannerTest {
     @Test
     void fencedMembersRejoinInTheirControllersOrderAndOnlyBesideAPrimary() {
         Fence fence = new Fence("failover-1", true, "db-2", null);
-        FailoverActivities.Fences fences = new FailoverActivities.Fences(Map.of("db-0", fence, "db-1", fence), true);
+        RejoinActivities.Fences fences =
+                new RejoinActivities.Fences(Map.of("db-0", fence, "db-1", fence), FreshCopy.ALWAYS);
         List<Health> healths = List.of(Health.DOWN, Health.DOWN, Health.HEALTHY);
         Component ordered = Examples.component(2, healths, Workload.Trait.STOPS_IN_ORDER);
 

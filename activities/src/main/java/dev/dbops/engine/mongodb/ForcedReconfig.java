@@ -1,13 +1,17 @@
 package dev.dbops.engine.mongodb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survivors;
 import dev.dbops.cluster.Survivors.Survivor;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Probes;
+import dev.dbops.failover.FreshCopy;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Failover;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -27,7 +31,7 @@ record ForcedReconfig(Mongosh mongosh) implements Failover {
 
     private record Force(String candidate, List<String> rivals, List<String> remove) {}
 
-    private record Readmission(String primary, String entry) {}
+    private record Readmission(String primary, String entry, boolean follows) {}
 
     /**
      * One member's own view of the replica set.
@@ -197,13 +201,33 @@ record ForcedReconfig(Mongosh mongosh) implements Failover {
     }
 
     @Override
-    public void readmit(ComponentState state, Pod primary, String membership) {
+    public void readmit(ComponentState state, Pod primary, String membership, boolean follows) {
         mongosh.askIn(
                 state,
                 primary,
                 Mongosh.Job.READMIT,
-                new Readmission(Mongosh.address(primary), membership),
+                new Readmission(Mongosh.address(primary), membership, follows),
                 JsonNode.class);
+    }
+
+    /** A member that has diverged is a SECONDARY too, until it finds out. One that has an entry of the primary's term has not. */
+    @Override
+    public Optional<Pending> follow(ComponentState state, Pod primary, Member member) {
+        if (!member.replicating()) {
+            return Pending.of(member.condition());
+        }
+        Optime own = ask(state, state.pod(member.name()).orElseThrow()).last();
+        return own == null
+                        || own.term()
+                                == requireNonNull(ask(state, primary).last()).term()
+                ? Optional.empty()
+                : Pending.of(member.name() + " has no write of the new primary yet");
+    }
+
+    /** mongod aborts rather than roll back a write that a majority had acknowledged. */
+    @Override
+    public FreshCopy freshCopy() {
+        return FreshCopy.IF_IT_CRASHES;
     }
 
     private static boolean isOf(ConfigMember seat, String pod, ComponentState state) {

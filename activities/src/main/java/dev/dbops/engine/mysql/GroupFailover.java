@@ -9,6 +9,7 @@ import dev.dbops.cluster.Survivors.Survivor;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.mysql.GroupSurvey.StartupScripts;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.failover.FreshCopy;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Failover;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -176,8 +177,8 @@ record GroupFailover(Client client, Function<ComponentState, Group> groups) impl
 
     /** The new group gives its own transactions the GTIDs of the lost ones, so a member that has those looks merely behind. */
     @Override
-    public boolean missesDivergence() {
-        return true;
+    public FreshCopy freshCopy() {
+        return FreshCopy.ALWAYS;
     }
 
     private static GtidSet ofGroup(Grouped member) {

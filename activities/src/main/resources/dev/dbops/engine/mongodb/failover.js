@@ -40,14 +40,26 @@ function forceReconfig(request) {
   if (attempt(() => run(candidate, {replSetStepUp: 1}, 14))) rivals.forEach(thaw);
 }
 
-// Adds a removed member back as it was. MongoDB withholds its vote until it has caught up, but adds an arbiter only once that is running.
+// Adds a removed member back, with no vote until request.follows. Its vote and its priority return in two steps, as MongoDB requires of a set
+// with an arbiter. An arbiter always votes, and can be added only once it is running.
 function readmit(request) {
   const primary = connect(request.primary, 30);
   const entry = EJSON.parse(request.entry);
-  const config = run(primary, {replSetGetConfig: 1}).config;
-  if (config.members.some(member => member.host === entry.host)) return;
-  if (config.members.some(member => member._id === entry._id)) entry._id = Math.max(...config.members.map(member => member._id)) + 1;
-  const add = () => run(primary, {replSetReconfig: {...config, members: [...config.members, entry], version: config.version + 1}}, 20);
-  if (entry.arbiterOnly) attempt(add);
-  else add();
+  function store(changes, onlyIfAbsent) {
+    const config = run(primary, {replSetGetConfig: 1}).config;
+    const present = config.members.find(member => member.host === entry.host);
+    if (present && (onlyIfAbsent || present.priority === entry.priority && present.votes === entry.votes)) return;
+    const ids = config.members.map(member => member._id);
+    const _id = present ? present._id : ids.includes(entry._id) ? Math.max(...ids) + 1 : entry._id;
+    const members = [...config.members.filter(member => member !== present), {...entry, ...changes, _id}].sort((a, b) => a._id - b._id);
+    run(primary, {replSetReconfig: {...config, members, version: config.version + 1}}, 20);
+  }
+  if (entry.arbiterOnly) {
+    attempt(() => store({}, true));
+  } else if (request.follows) {
+    store({priority: 0});
+    store({});
+  } else {
+    store({votes: 0, priority: 0}, true);
+  }
 }

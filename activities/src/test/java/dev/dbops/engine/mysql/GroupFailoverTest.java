@@ -10,18 +10,19 @@ import dev.dbops.cluster.Survivors;
 import dev.dbops.cluster.Survivors.Survivor;
 import dev.dbops.engine.mysql.Status.State;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class GroupFailoverTest {
-    private static final Predicate<String> IS_POD = host -> host.matches("db-[0-2]\\.db");
+    private static boolean isPod(String host) {
+        return host.matches("db-[0-2]\\.db");
+    }
 
     @Test
     void receivedTransactionsCountAndErrantOnesDoNotWin() {
         Survivors found = GroupFailover.survivors(
                 group(offline(0, "g:1-8,u0:1-50", ""), offline(1, "g:1-9", ""), offline(2, "g:1-5", "g:1-10")),
                 "db-0.db:33061",
-                IS_POD);
+                GroupFailoverTest::isPod);
 
         assertThat(found.members()).extracting(Survivor::name).containsExactly("db-2", "db-1", "db-0");
         assertThat(found.members().get(0).lacks()).isEqualTo(Map.of("db-0", "50 transactions (u0:1-50)"));
@@ -30,10 +31,14 @@ class GroupFailoverTest {
 
     @Test
     void aSeedOutsideThePodsOrAnEmptiedMemberLeavesNoProof() {
-        assertThat(GroupFailover.survivors(group(offline(0, "g:1", "")), "db-0.db:33061, db-3.db:33061\n", IS_POD)
+        assertThat(GroupFailover.survivors(
+                                group(offline(0, "g:1", "")),
+                                "db-0.db:33061, db-3.db:33061\n",
+                                GroupFailoverTest::isPod)
                         .unproven())
                 .contains("db-3.db");
-        assertThat(GroupFailover.survivors(group(offline(0, "g:1", ""), offline(1, "", "")), "", IS_POD)
+        assertThat(GroupFailover.survivors(
+                                group(offline(0, "g:1", ""), offline(1, "", "")), "", GroupFailoverTest::isPod)
                         .unproven())
                 .contains("db-1 has lost");
     }
@@ -47,7 +52,8 @@ class GroupFailoverTest {
     }
 
     private static String obstacle(State... seen) {
-        return GroupFailover.survivors(group(member(1, "8.4.0", "g:1", "", "", groupMembers(seen))), "", IS_POD)
+        return GroupFailover.survivors(
+                        group(member(1, "8.4.0", "g:1", "", "", groupMembers(seen))), "", GroupFailoverTest::isPod)
                 .obstacle();
     }
 }

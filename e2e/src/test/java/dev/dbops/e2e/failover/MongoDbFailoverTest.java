@@ -45,6 +45,8 @@ class MongoDbFailoverTest {
                 mongosh --quiet --eval 'db.t.distinct("_id").join()'""")).isEqualTo("kept,lost");
 
         outages.failOver("--rejoin", "mongo-0", "--rejoin", "mongo-1", "--accept", "data-loss");
+        assertThat(mongo("mongo-2", "rs.conf().members.map(each => each.priority).join()"))
+                .isEqualTo("1,1,1");
         assertThat(outages.members(
                         pod -> mongo(pod, "db.hello().isWritablePrimary").equals("true")))
                 .containsExactly("mongo-2");
