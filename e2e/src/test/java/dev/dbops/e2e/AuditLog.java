@@ -31,7 +31,7 @@ public final class AuditLog {
         return requests().stream()
                 .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
                         && event.at("/responseStatus/code").asInt() < 300
-                        && event.at("/requestObject/deleteOptions/dryRun").isEmpty())
+                        && !isDryRun(event))
                 .map(event -> event.path("verb").asText() + " "
                         + event.at("/objectRef/resource").asText()
                         + (event.at("/objectRef/subresource").isMissingNode()
@@ -40,6 +40,11 @@ public final class AuditLog {
                         + " " + event.at("/objectRef/name").asText())
                 .filter(write -> !write.matches("\\w+ (leases|events|pods/exec) .*"))
                 .toList();
+    }
+
+    private static boolean isDryRun(JsonNode event) {
+        return event.path("requestURI").asText().contains("dryRun=All")
+                || !event.at("/requestObject/deleteOptions/dryRun").isEmpty();
     }
 
     /** Every request that dbops has made in this namespace, as the audit log has it. */
