@@ -37,7 +37,7 @@
       <artifactId>dbops-managementcenter</artifactId>
       <exclusions>
         <exclusion>
-          <!-- The command line only checks and submits a resource, so it needs no Kubernetes client. -->
+          <!-- The command line only checks and submits a resource, so it needs none of the controller's libraries. -->
           <groupId>*</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -82,6 +82,15 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -4,8 +4,8 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-replicas: 2
-taskQueue: dbops          # one for each Kubernetes cluster
+replicas: null            # default: 2 with temporal.address; otherwise there can be only one
+taskQueue: dbops          # one for each release, even in one Kubernetes cluster; `dbops --task-queue` selects the release
 
 # One of these two is required. The worker can read every Secret and exec into every pod of a namespace that it serves.
 namespaces: []            # each gets a Role, and the worker refuses the rest
@@ -13,8 +13,25 @@ allNamespaces: false      # a ClusterRole instead, which covers kube-system too 
 
 watch: false              # acts on the annotations dbops.dev/rollout: auto and dbops.dev/drain: auto
 
+operations:
+  enabled: true           # the Operation resource, and the command line through Kubernetes; needs Kubernetes 1.29
+  required: false         # changes nothing for a run started directly in Temporal; always so without temporal.address
+  keep: 30d               # then a finished Operation is deleted, unless a deploy tool manages it
+  loginGroups: [system:authenticated] # who may use the command line at all; RBAC then decides each request
+  tls:                    # the webhook's certificate. By default, Helm generates one and keeps it.
+    secretName: ""        # your own instead: tls.crt for NAME.NAMESPACE.svc, and an RSA tls.key
+    caBundle: ""          # its authority's certificate, in PEM
+
 temporal:
-  address: ""             # required: HOST:PORT
+  address: ""             # HOST:PORT of a Temporal service. If empty, Temporal's own server runs in the worker's pod.
+  server:                 # that server
+    image: temporalio/temporal:1.7.0
+    storage: 8Gi
+    storageClassName: ""  # default: the cluster's default class. SQLite needs a block device, not NFS.
+    retention: 30d
+    resources:
+      requests: {cpu: 100m, memory: 512Mi}
+      limits: {memory: 1Gi}
   namespace: default
   apiKey:                 # turns TLS on
     secretName: ""
@@ -42,7 +59,7 @@ rbac:
   storageClasses: true    # expand reads them, which takes a ClusterRole even with `namespaces`
 serviceAccount:
   create: true
-  name: ""                # default: named as the Deployment is
+  name: ""                # default: named as the worker is
   annotations: {}
 
 resources:

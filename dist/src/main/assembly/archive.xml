@@ -43,7 +43,7 @@
       <excludes>
         <exclude>dev.dbops:dbops-worker</exclude>
         <exclude>dev.dbops:dbops-activities</exclude>
-        <exclude>io.fabric8:*</exclude>
+        <exclude>io.fabric8:kubernetes-client</exclude>
         <exclude>io.prometheus:*</exclude>
       </excludes>
     </dependencySet>
@@ -53,7 +53,7 @@
       <includes>
         <include>dev.dbops:dbops-worker</include>
         <include>dev.dbops:dbops-activities</include>
-        <include>io.fabric8:*</include>
+        <include>io.fabric8:kubernetes-client</include>
         <include>io.prometheus:*</include>
       </includes>
     </dependencySet>

@@ -218,7 +218,8 @@ public final class Clusters {
                 restrictions,
                 BackupMethods.exist(cluster),
                 poolers,
-                cluster.accepted());
+                cluster.accepted(),
+                cluster.approvalPoints());
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

@@ -5,6 +5,7 @@ import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.hold.Window;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.steps.WorkloadActivities.Size;
@@ -38,8 +39,17 @@ public interface ManagedCluster {
 
     /** Returns the maintenance windows in the annotations of the cluster's objects, without duplicates. */
     default List<String> windows() {
+        return annotations(Window.ANNOTATION);
+    }
+
+    /** Returns the points at which the cluster's objects demand an approval, without duplicates. */
+    default List<String> approvalPoints() {
+        return annotations(ApprovalPoint.ANNOTATION);
+    }
+
+    private List<String> annotations(String key) {
         return resources().stream()
-                .flatMap(resource -> Pods.annotation(resource, Window.ANNOTATION).stream())
+                .flatMap(resource -> Pods.annotation(resource, key).stream())
                 .map(String::strip)
                 .distinct()
                 .toList();

@@ -63,6 +63,7 @@ public final class Lab implements AutoCloseable {
 
     private Lab(String taskQueue) {
         env.put("DBOPS_TASK_QUEUE", taskQueue);
+        env.put("TEMPORAL_ADDRESS", "127.0.0.1:7233");
         Shell.run("kubectl", "create", "namespace", namespace).expect(0);
         Shell.eventually(() -> assertThat(API.serviceAccounts()
                         .inNamespace(namespace)

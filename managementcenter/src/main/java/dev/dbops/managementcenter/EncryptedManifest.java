@@ -56,7 +56,12 @@ public record EncryptedManifest(CenterRef center, String taskQueue, String wrapp
                     Cipher.DECRYPT_MODE,
                     wrap.unwrap(decode(wrappedKey), "AES", Cipher.SECRET_KEY),
                     new GCMParameterSpec(TAG_BITS, decode(iv)));
-            return Payloads.json().readValue(cipher.doFinal(decode(content)), CenterManifest.class);
+            CenterManifest manifest = Payloads.json().readValue(cipher.doFinal(decode(content)), CenterManifest.class);
+            // The sender's RBAC permissions were checked against the name in clear text.
+            if (!manifest.center().equals(center)) {
+                throw new Refusal("the encrypted manifest is not for " + center + "; apply it again");
+            }
+            return manifest;
         } catch (GeneralSecurityException | IOException | IllegalArgumentException unreadable) {
             // Drop the cause, because a JSON parser's error would quote the decrypted manifest.
             throw new Refusal("the worker could not decrypt the manifest; apply it again");

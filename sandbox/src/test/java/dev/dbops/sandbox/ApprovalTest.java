@@ -3,11 +3,14 @@ package dev.dbops.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.hold.Approval;
+import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.sandbox.cluster.Manifests;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.temporal.client.WorkflowStub;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -79,6 +82,8 @@ class ApprovalTest extends SimulatedTest {
         cancel(id);
 
         assertThat(watch(id, 3).hold()).isNull();
+        assertThat(status(id).conclusion())
+                .endsWith("; cancelled by " + System.getProperty("user.name") + " (unverified)");
         assertThat(namespace.all(Pod.class))
                 .extracting(pod -> pod.getSpec().getContainers().get(0).getImage())
                 .containsOnly("example/db:1");
@@ -108,6 +113,40 @@ class ApprovalTest extends SimulatedTest {
         awaitStatus(id, OperationStatus::awaitsApproval);
         SANDBOX.dbops("approve", id, "--by", "in time");
         assertThat(watch(id, 0).approvals()).extracting(Approval::by).containsExactly("in time");
+    }
+
+    @Test
+    void aClusterThatDemandsApprovalGetsItFromASecondPersonEvenIfNoPrimaryIsTouched() {
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(ApprovalPoint.ANNOTATION, "primary"));
+        String id = held("restart db --member db-2");
+        WorkflowStub run = SANDBOX.temporal().client().newUntypedWorkflowStub(id);
+
+        assertThat(SANDBOX.dbops("approve", id).err()).contains("someone else must approve");
+        run.signal("approve", System.getProperty("user.name"));
+        run.signal("approve");
+        awaitStatus(
+                id,
+                status -> status.warnings().stream()
+                                .filter(note -> note.contains("was ignored"))
+                                .count()
+                        == 2);
+        assertThat(changes()).isEmpty();
+
+        SANDBOX.dbops("approve", id, "--by", "ana");
+        assertThat(watch(id, 0).approvals()).extracting(Approval::shownBy).containsExactly("ana (unverified)");
+    }
+
+    @Test
+    void aDemandThatCannotBeReadRefusesTheOperation() {
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(ApprovalPoint.ANNOTATION, "true"));
+
+        assertThat(refuse("restart db")).contains("set it to start or primary");
     }
 
     private String held(String command) {

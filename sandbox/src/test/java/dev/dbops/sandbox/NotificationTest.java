@@ -101,7 +101,8 @@ class NotificationTest extends SimulatedTest {
                 .extracting(event -> event.getReason() + " " + event.getMessage())
                 .anyMatch(event ->
                         event.startsWith("SwitchoverAwaitingApproval") && event.contains("dbops approve " + id))
-                .anyMatch(event -> event.startsWith("SwitchoverApproved") && event.endsWith("given by ana"));
+                .anyMatch(
+                        event -> event.startsWith("SwitchoverApproved") && event.endsWith("given by ana (unverified)"));
         worker.close();
         assertThat(posts).isEmpty();
     }

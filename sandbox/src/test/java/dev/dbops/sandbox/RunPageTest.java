@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 
 /** What a run's page in the web UI, and the last line of the command line, say of it. */
 class RunPageTest extends SimulatedTest {
-    private static final String WHO_AND_WHY = "Requested by " + System.getProperty("user.name") + "; reason: patching";
+    private static final String WHO_AND_WHY =
+            "Requested by " + System.getProperty("user.name") + " (unverified); reason: patching";
 
     RunPageTest() {
         namespace.create(Manifests.cluster("db", 2));
@@ -32,11 +33,12 @@ class RunPageTest extends SimulatedTest {
         cancel(id);
 
         String result = "Result: Cancelled. The database is unchanged. ";
-        assertThat(SANDBOX.dbops("watch", id).out()).endsWith(result + WHO_AND_WHY + "\n");
-        assertThat(SANDBOX.dbops("status", id).out()).endsWith(result + WHO_AND_WHY + "\n");
+        String canceller = "; cancelled by " + System.getProperty("user.name") + " (unverified)\n";
+        assertThat(SANDBOX.dbops("watch", id).out()).endsWith(result + WHO_AND_WHY + canceller);
+        assertThat(SANDBOX.dbops("status", id).out()).endsWith(result + WHO_AND_WHY + canceller);
         assertThat(page(id))
                 .contains("**NotRun** restart db-0", result)
-                .endsWith("patching\n")
+                .endsWith("patching" + canceller)
                 .doesNotContain("Pending");
     }
 

@@ -32,7 +32,7 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 
-/** Runs a few commands against a fake Temporal, so that the JVM can save their classes in a class data sharing archive for faster startup. */
+/** Runs a few commands against a fake Temporal and a fake Kubernetes, so that the JVM can save their classes in a class data sharing archive for faster startup. */
 public final class ClassPreloader {
     private ClassPreloader() {}
 
@@ -59,6 +59,7 @@ public final class ClassPreloader {
         Main.run(environment, "status", "id");
         Main.run(environment, "status", "id", "-o", "json");
         server.shutdownNow();
+        KubernetesPreloader.runCommand(out, OneOperation.description(), OneOperation.history());
     }
 
     /** A fake Temporal service with one finished operation. */
@@ -76,11 +77,15 @@ public final class ClassPreloader {
         @Override
         public void describeWorkflowExecution(
                 DescribeWorkflowExecutionRequest request, StreamObserver<DescribeWorkflowExecutionResponse> reply) {
+            send(reply, description());
+        }
+
+        static DescribeWorkflowExecutionResponse description() {
             DescribeWorkflowExecutionResponse.Builder answer = DescribeWorkflowExecutionResponse.newBuilder();
             WorkflowExecutionInfo.Builder run = answer.getWorkflowExecutionInfoBuilder();
             run.getTypeBuilder().setName(STATUS.type().workflowType());
             run.setMemo(memo());
-            send(reply, answer.build());
+            return answer.build();
         }
 
         @Override
@@ -92,13 +97,17 @@ public final class ClassPreloader {
         @Override
         public void getWorkflowExecutionHistory(
                 GetWorkflowExecutionHistoryRequest request, StreamObserver<GetWorkflowExecutionHistoryResponse> reply) {
+            send(reply, history());
+        }
+
+        static GetWorkflowExecutionHistoryResponse history() {
             GetWorkflowExecutionHistoryResponse.Builder answer = GetWorkflowExecutionHistoryResponse.newBuilder();
             History.Builder history = answer.getHistoryBuilder();
             history.addEventsBuilder()
                     .getWorkflowPropertiesModifiedEventAttributesBuilder()
                     .setUpsertedMemo(memo());
             history.addEventsBuilder().getWorkflowExecutionCompletedEventAttributesBuilder();
-            send(reply, answer.build());
+            return answer.build();
         }
 
         private static Memo memo() {

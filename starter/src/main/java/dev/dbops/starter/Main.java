@@ -30,8 +30,8 @@ public final class Main {
         System.setProperty(
                 "org.slf4j.simpleLogger.defaultLogLevel", System.getenv("DBOPS_DEBUG") == null ? "off" : "info");
         int code;
-        try (EarlyClient temporal = new EarlyClient(options -> {})) {
-            code = run(environment(temporal), args);
+        try (Connections connections = new Connections(System.getenv())) {
+            code = run(environment(connections), args);
         }
         System.exit(code);
     }
@@ -81,10 +81,10 @@ public final class Main {
 
     // The launcher scripts configure the JVM so that System.console() returns null when there is no terminal.
     @SuppressWarnings("SystemConsoleNull")
-    private static Environment environment(EarlyClient temporal) {
+    private static Environment environment(Connections connections) {
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-        return new Environment(System.in, out, err, System.console() != null, System.getenv(), temporal);
+        return new Environment(System.in, out, err, System.console() != null, System.getenv(), connections);
     }
 
     private static String noSuchVerb(String word, Set<String> verbs) {

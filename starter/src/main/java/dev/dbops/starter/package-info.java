@@ -1,4 +1,4 @@
-/** The dbops command line. It connects only to Temporal, never to Kubernetes. */
+/** The dbops command line. It talks to Temporal, either directly or through Kubernetes, and never to a database. */
 @NullMarked
 package dev.dbops.starter;
 

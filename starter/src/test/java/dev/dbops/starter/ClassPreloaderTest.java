@@ -17,6 +17,6 @@ class ClassPreloaderTest {
 
         assertThat(printed.toString())
                 .contains("\"steps\"", "id: stop default/pg")
-                .doesNotContain("Temporal answered");
+                .doesNotContain("Temporal answered", "dbops: ");
     }
 }

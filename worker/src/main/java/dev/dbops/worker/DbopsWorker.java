@@ -35,7 +35,11 @@ import dev.dbops.settings.LiveSealingActivities;
 import dev.dbops.settings.LiveSettingsActivities;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
+import dev.dbops.temporal.Payloads;
 import dev.dbops.watch.AutoStart;
+import dev.dbops.worker.access.LiveIdentityActivities;
+import dev.dbops.worker.access.UnsignedWrites;
+import dev.dbops.worker.access.Verifier;
 import dev.dbops.worker.notify.Notifier;
 import dev.dbops.worker.notify.Webhook;
 import io.temporal.client.WorkflowClient;
@@ -65,6 +69,8 @@ public final class DbopsWorker implements AutoCloseable {
     private final Worker worker;
     private final Clusters clusters;
     private final Notifier notifier;
+    private final LiveIdentityActivities identities;
+    private AutoStart.Attester attester = (name, request, id) -> null;
     private final List<Runnable> stopWatching = new CopyOnWriteArrayList<>();
 
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes) {
@@ -80,8 +86,10 @@ public final class DbopsWorker implements AutoCloseable {
         LiveDoctorActivities doctor =
                 new LiveDoctorActivities(kubernetes, platforms, plugInRules, searchAttributes::usable);
         notifier = new Notifier(temporal, taskQueue);
+        identities = new LiveIdentityActivities(temporal);
         List<Object> activities = List.of(
                 notifier,
+                identities,
                 queue,
                 new LeaseManifestActivities(kubernetes.api()),
                 new LivePostconditionActivities(clusters),
@@ -112,6 +120,7 @@ public final class DbopsWorker implements AutoCloseable {
                         .setWorkerInterceptors(
                                 new LastErrors(clusters),
                                 new QueueFence(clusters, activities),
+                                new UnsignedWrites(identities),
                                 new LogTags(),
                                 new AttemptInterceptor())
                         .build());
@@ -141,13 +150,28 @@ public final class DbopsWorker implements AutoCloseable {
         notifier.postTo(webhook);
     }
 
+    /** Makes the worker check the names that Kubernetes authenticated, and sign its own automatic runs. Call this before {@link #start}. */
+    public void verifyWith(Verifier verifier) {
+        identities.use(verifier);
+        attester = (name, request, id) -> verifier.runs()
+                .forAnnotation(
+                        name,
+                        request.type().workflowType(),
+                        id,
+                        Payloads.converter().toPayloads(request).orElseThrow());
+    }
+
+    Clusters clusters() {
+        return clusters;
+    }
+
     public void start() {
         factory.start();
     }
 
     /** Starts the watchers that launch operations for workloads annotated dbops.dev/rollout: auto or dbops.dev/drain: auto. */
     public void watch() {
-        AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue());
+        AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue(), attester);
         stopWatching.add(new RolloutWatcher(clusters, start)::close);
         stopWatching.add(new CordonWatcher(clusters, start)::close);
     }

@@ -59,13 +59,13 @@ final class DevCommand implements Callable<Integer> {
 
     private void startWorker(WorkflowClient client) {
         try {
-            process.start(client);
+            process.start(client, new ResourceOptions());
         } catch (InterruptedException interrupted) {
             throw Faults.stopping(interrupted);
         }
         System.out.println("Web UI: http://" + LOOPBACK + ":" + uiPort);
-        System.out.println("In another terminal: "
-                + (port == 7233 ? "" : "TEMPORAL_ADDRESS=" + LOOPBACK + ":" + port + " ") + "dbops describe CLUSTER");
+        System.out.println(
+                "In another terminal: TEMPORAL_ADDRESS=" + LOOPBACK + ":" + port + " dbops describe CLUSTER");
     }
 
     private Process startTemporal(Path log) {

@@ -10,6 +10,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // Without this, each response of the JDK's HTTP server waits 40 ms for a delayed TCP acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         CommandSpec root = new WorkerVerbs().transform(CommandSpec.create().name("dbops"));
         int code = new CommandLine(root)
                 .setExpandAtFiles(false)

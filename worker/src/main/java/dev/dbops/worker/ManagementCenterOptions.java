@@ -23,8 +23,12 @@ public final class ManagementCenterOptions {
             description = "The same, but only in these namespaces.")
     private List<String> namespaces = new ArrayList<>();
 
+    boolean asked() {
+        return enabled || !namespaces.isEmpty();
+    }
+
     public void startIfAsked(DbopsWorker worker, String taskQueue, Kubernetes kubernetes) {
-        if (enabled || !namespaces.isEmpty()) {
+        if (asked()) {
             namespaces.forEach(Names::requireNamespace);
             List<String> served = kubernetes.namespaces();
             if (!served.isEmpty() && !served.containsAll(namespaces)) {

@@ -24,6 +24,9 @@ final class WorkerCommand implements Callable<Integer> {
     @Mixin
     private WorkerProcess process;
 
+    @Mixin
+    private ResourceOptions resources;
+
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
@@ -33,12 +36,12 @@ final class WorkerCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (listen == null) {
-            process.start(Connection.open(options -> {}));
+            process.start(Connection.open(options -> {}), resources);
         } else {
             Metrics metrics = new Metrics();
             StatusServer server = new StatusServer(listen, process.readiness, metrics);
             LoggerFactory.getLogger(WorkerCommand.class).info("Health and metrics on port {}", server.port());
-            process.start(Connection.open(options -> options.setMetricsScope(metrics.scope)));
+            process.start(Connection.open(options -> options.setMetricsScope(metrics.scope)), resources);
         }
         Thread.currentThread().join();
         return 0;

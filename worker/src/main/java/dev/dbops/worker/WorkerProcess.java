@@ -3,11 +3,16 @@ package dev.dbops.worker;
 import dev.dbops.cluster.Names;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
+import dev.dbops.time.Durations;
+import dev.dbops.worker.access.Runs;
 import dev.dbops.worker.notify.Webhook;
+import io.temporal.api.workflowservice.v1.UpdateNamespaceRequest;
 import io.temporal.client.WorkflowClient;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Mixin;
@@ -41,16 +46,28 @@ final class WorkerProcess {
 
     final Readiness readiness = new Readiness();
 
-    void start(WorkflowClient temporal) throws InterruptedException {
+    @Option(
+            names = "--retention",
+            paramLabel = "TIME",
+            description = "Sets how long the Temporal namespace keeps finished runs, such as 30d (default: unchanged).")
+    private @Nullable String retention;
+
+    void start(WorkflowClient temporal, ResourceOptions resources) throws InterruptedException {
+        resources.validate();
+        Optional<Duration> kept = Optional.ofNullable(retention).map(Durations::parse);
         Names.require("task queue", taskQueue);
         Optional<Webhook> webhook = Webhook.from(System.getenv());
         Kubernetes kubernetes = Kubernetes.connect(
                 namespaces.stream().map(Names::requireNamespace).distinct().toList());
         awaitTemporal(temporal);
+        Runs runs = new Runs(temporal);
+        kept.ifPresent(time -> setRetention(runs, time));
         DbopsWorker worker = new DbopsWorker(temporal, taskQueue, kubernetes);
         managementCenters.startIfAsked(worker, taskQueue, kubernetes);
         webhook.ifPresent(worker::postTo);
+        Runnable serveResources = resources.prepare(worker, runs, taskQueue, kubernetes, managementCenters.asked());
         worker.start();
+        serveResources.run();
         if (watch) {
             worker.watch();
         }
@@ -82,5 +99,12 @@ final class WorkerProcess {
             }
             Thread.sleep(500);
         }
+    }
+
+    private static void setRetention(Runs runs, Duration time) {
+        UpdateNamespaceRequest.Builder update =
+                UpdateNamespaceRequest.newBuilder().setNamespace(runs.namespace());
+        update.getConfigBuilder().getWorkflowExecutionRetentionTtlBuilder().setSeconds(time.toSeconds());
+        runs.service().updateNamespace(update.build());
     }
 }

@@ -19,7 +19,10 @@ class ChartRulesTest {
     @Test
     void doctorChecksEveryFileOfRulesThatTheChartGrants() throws IOException {
         List<RbacRules> checked = Stream.concat(
-                        Stream.of(RbacRules.OWN, List.of(ManagementCenters.RBAC_RULES, RbacRules.NODES)),
+                        Stream.of(
+                                RbacRules.OWN,
+                                ResourceOptions.RBAC_RULES,
+                                List.of(ManagementCenters.RBAC_RULES, RbacRules.NODES)),
                         Registry.platforms(null, Engines::recognise).stream().map(Platform::rbacRules))
                 .flatMap(List::stream)
                 .toList();

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param hasBackup whether the cluster has a backup method, such as a CronJob
  * @param poolers the PgBouncers in front of the database: the cluster's own components, and any that an annotation names
  * @param accepted the hazard codes listed in the cluster's dbops.dev/accept annotation
+ * @param approvalPoints the distinct values of the cluster's dbops.dev/approval annotations, unparsed
  */
 public record Cluster(
         ClusterRef ref,
@@ -27,7 +28,8 @@ public record Cluster(
         List<Restriction> restrictions,
         boolean hasBackup,
         List<String> poolers,
-        List<String> accepted) {
+        List<String> accepted,
+        List<String> approvalPoints) {
 
     /** Returns the first restriction that forbids the operation on the named components (on any component, if no names are given). */
     public Optional<Restriction> restriction(String verb, List<String> names) {

@@ -4,6 +4,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.evacuate.EvacuateRequest;
 import dev.dbops.failure.Refusal;
+import dev.dbops.identity.Permission;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.temporal.Request;
@@ -40,5 +41,10 @@ public record DrainRequest(
     EvacuateRequest switchoverFor(ClusterRef cluster) {
         EvacuateRequest all = operationFor(cluster);
         return new EvacuateRequest(all.target(), all.options(), node, true, true);
+    }
+
+    /** Returns the RBAC permission that the requester would need to cordon the node with kubectl. */
+    public Permission cordonPermission() {
+        return new Permission("patch", "", "nodes", "", node);
     }
 }

@@ -11,13 +11,17 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.Children;
+import dev.dbops.fleet.FleetApproval;
 import dev.dbops.fleet.FleetProgress;
 import dev.dbops.fleet.Targets;
 import dev.dbops.hold.Holds;
 import dev.dbops.hold.Window;
+import dev.dbops.identity.Canceller;
+import dev.dbops.identity.Permission;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.Rights;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.time.Times;
 import io.temporal.failure.ActivityFailure;
@@ -28,6 +32,7 @@ import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,10 +46,13 @@ final class DrainRun {
     private final String node;
     private final String id = Workflow.getInfo().getWorkflowId();
     private Targets targets = new Targets("", List.of());
+    private final FleetApproval approval;
+    private Origin origin = Origin.ofThisRun().withAttestation(null);
     private Children children;
     private boolean cordoning;
 
-    DrainRun(DrainRequest request) {
+    DrainRun(DrainRequest request, FleetApproval approval) {
+        this.approval = approval;
         this.request = request;
         this.node = request.node();
         this.children = children(request::operationFor, targets, 0);
@@ -53,11 +61,14 @@ final class DrainRun {
     Drained run() {
         try {
             requireValid();
+            origin = Origin.ofThisRun().verify(!request.options().dryRun());
+            origin.authorize(List.of(request.cordonPermission()));
             Targets found = nodes("find the databases").clustersOn(node);
             if (request.options().dryRun()) {
                 return new Drained(found, publish(Phase.SUCCEED, "dry run: nothing was changed"));
             }
             awaitStartTime();
+            authorize(found);
             boolean refusesHarm = REFUSES_HARM.applies();
             if (refusesHarm) {
                 movePrimariesFirst();
@@ -93,6 +104,13 @@ final class DrainRun {
         if (!objection.isEmpty()) {
             throw new Refusal(objection);
         }
+    }
+
+    /** Refuses, before the node is cordoned, a drain whose requester may not move one of the clusters that were found on it. */
+    private void authorize(Targets found) {
+        List<Permission> needed = new ArrayList<>(List.of(request.cordonPermission()));
+        found.clusters().forEach(cluster -> needed.addAll(Rights.toRun(request.operationFor(cluster), false)));
+        origin.authorize(needed);
     }
 
     /** Sleeps until --at or the maintenance window. Rechecks after each sleep, because a worker outage may have outlasted the window. */
@@ -211,6 +229,7 @@ final class DrainRun {
                     message.append(cordoning ? "; " + release(cancelled) : "");
                 })
                 .run();
+        message.append(Canceller.suffix(CancellationScope.current()));
         publish(cancelled ? Phase.CANCELLED : Phase.FAILED, message.toString());
         return cancelled
                 ? new CanceledFailure(message.toString())
@@ -229,14 +248,14 @@ final class DrainRun {
         }
     }
 
-    private static Children children(Function<ClusterRef, OperationRequest> operation, Targets targets, int done) {
+    private Children children(Function<ClusterRef, OperationRequest> operation, Targets targets, int done) {
         FleetProgress progress = new FleetProgress(Phase.RUNNING, "", done, List.of(), List.of(), true);
-        return new Children(operation, new Checkpoint(targets, progress, Origin.ofThisRun(), Instant.EPOCH));
+        return new Children(operation, new Checkpoint(targets, progress, origin, Instant.EPOCH), approval);
     }
 
     private FleetProgress publish(Phase phase, String message) {
         int clusters = targets.clusters().size();
-        return children.progress(phase, message, true).publish(clusters, Origin.ofThisRun(), request.options());
+        return children.progress(phase, message, true).publish(clusters, origin, request.options());
     }
 
     private static NodeActivities nodes(String summary) {

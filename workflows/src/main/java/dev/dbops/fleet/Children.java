@@ -34,12 +34,14 @@ public final class Children {
     private final String fleetId = Workflow.getInfo().getWorkflowId();
     private final Function<ClusterRef, OperationRequest> operations;
     private final Checkpoint from;
+    private final FleetApproval approval;
     private final Map<Integer, Promise<OperationStatus>> running = new TreeMap<>();
     private final List<FailedCluster> failures;
     private int started;
     private Supplier<Boolean> newestStarted = () -> true;
 
-    public Children(Function<ClusterRef, OperationRequest> operations, Checkpoint from) {
+    public Children(Function<ClusterRef, OperationRequest> operations, Checkpoint from, FleetApproval approval) {
+        this.approval = approval;
         this.operations = operations;
         this.from = from;
         this.failures = new ArrayList<>(from.tally().casualties());
@@ -84,13 +86,19 @@ public final class Children {
                 Workflow.newUntypedChildWorkflowStub(operation.type().workflowType(), options);
         Promise<OperationStatus> result = child.executeAsync(OperationStatus.class, operation);
         running.put(started++, result);
+        approval.started(child, result);
         Promise<WorkflowExecution> execution = child.getExecution();
         newestStarted = () -> execution.isCompleted() || result.isCompleted();
     }
 
     private Map<String, Object> memo(ClusterRef cluster) {
-        Map<String, Object> memo = new TreeMap<>(
-                new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId, null).memo());
+        Map<String, Object> memo = new TreeMap<>(new Origin(
+                        from.origin().requestedBy(),
+                        from.origin().schedule(),
+                        fleetId,
+                        null,
+                        from.origin().attestation())
+                .memo());
         PlanKeys confirmed = from.confirmed().get(cluster.namespace() + "/" + cluster.name());
         if (confirmed != null) {
             memo.put(PlanKeys.CONFIRMED, confirmed);

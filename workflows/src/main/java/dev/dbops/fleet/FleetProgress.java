@@ -16,6 +16,7 @@ import java.util.Optional;
  * running and failed clusters are listed, so that the memo stays small.
  *
  * @param soaked whether the canary clusters have passed their health check
+ * @param requesterVerified whether Kubernetes authenticated the requester
  */
 public record FleetProgress(
         Phase phase,
@@ -23,11 +24,22 @@ public record FleetProgress(
         int started,
         List<Integer> running,
         List<FailedCluster> casualties,
-        boolean soaked) {
+        boolean soaked,
+        boolean requesterVerified) {
     public static final FleetProgress NOT_BEGUN =
             new FleetProgress(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
 
     private static final String KEY = "fleet";
+
+    public FleetProgress(
+            Phase phase,
+            String message,
+            int started,
+            List<Integer> running,
+            List<FailedCluster> casualties,
+            boolean soaked) {
+        this(phase, message, started, running, casualties, soaked, false);
+    }
 
     /**
      * A cluster whose operation failed or was cancelled.
@@ -46,7 +58,7 @@ public record FleetProgress(
     }
 
     public FleetProgress in(Phase phase, String message) {
-        return new FleetProgress(phase, message, started, running, casualties, soaked);
+        return new FleetProgress(phase, message, started, running, casualties, soaked, requesterVerified);
     }
 
     public int succeeded() {
@@ -55,9 +67,12 @@ public record FleetProgress(
 
     /** Writes this progress to the workflow's memo and to Temporal's web UI. Only workflow code may call this method. */
     public FleetProgress publish(int clusters, Origin origin, Options options) {
-        Workflow.upsertMemo(Map.of(KEY, this));
-        String text = StatusPage.escape(message) + "\n\n" + StatusPage.escape(origin.whoAndWhy(null, options.reason()));
+        boolean verified = origin.attestation() != null;
+        FleetProgress published = new FleetProgress(phase, message, started, running, casualties, soaked, verified);
+        Workflow.upsertMemo(Map.of(KEY, published));
+        String text = StatusPage.escape(message) + "\n\n"
+                + StatusPage.escape(origin.whoAndWhy(verified, null, options.reason()));
         Workflow.setCurrentDetails("**" + phase + "** " + succeeded() + "/" + clusters + ": " + text);
-        return this;
+        return published;
     }
 }

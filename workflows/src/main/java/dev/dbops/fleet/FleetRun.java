@@ -8,6 +8,7 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.identity.Canceller;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
@@ -34,16 +35,18 @@ final class FleetRun {
     private final Checkpoint from;
     private final List<ClusterRef> clusters;
     private final Children children;
+    private final FleetApproval approval;
     private final RequestSize requestSize;
     private final boolean inBatches;
     private boolean soaked;
 
-    FleetRun(FleetRequest request, Checkpoint from) {
+    FleetRun(FleetRequest request, Checkpoint from, FleetApproval approval) {
+        this.approval = approval;
         this.request = request;
         this.pace = request.pace();
         this.from = from;
         this.clusters = from.targets().clusters();
-        this.children = new Children(request::operationFor, from);
+        this.children = new Children(request::operationFor, from, approval);
         this.requestSize = RequestSize.of(request.operation());
         this.inBatches =
                 Math.min(pace.atATime(), clusters.size()) > requestSize.perTask() && FLEET_IN_BATCHES.applies();
@@ -80,7 +83,13 @@ final class FleetRun {
                 FleetProgress progress = children.progress(Phase.RUNNING, "rolling out", soaked);
                 Workflow.continueAsNew(
                         request,
-                        new Checkpoint(from.targets(), progress, from.origin(), from.createdAt(), from.confirmed()));
+                        new Checkpoint(
+                                from.targets(),
+                                progress,
+                                from.origin(),
+                                from.createdAt(),
+                                from.confirmed(),
+                                approval.approver()));
             }
             int due = longHistory
                     ? 0
@@ -197,7 +206,10 @@ final class FleetRun {
         long failed = progress.casualties().size() - cancelled;
         String counts = progress.succeeded() + " succeeded, " + failed + " failed, "
                 + (cancelled == 0 ? "" : cancelled + " cancelled, ");
-        return publish(phase, how + ": " + counts + (clusters.size() - progress.started()) + " untouched");
+        return publish(
+                phase,
+                how + ": " + counts + (clusters.size() - progress.started()) + " untouched"
+                        + Canceller.suffix(CancellationScope.current()));
     }
 
     private FleetProgress publish(Phase phase, String message) {

@@ -2,6 +2,7 @@ package dev.dbops.fleet;
 
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Approver;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
@@ -13,22 +14,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs 'dbops fleet'. After selecting the clusters it continues-as-new with the list as input, which the CLI can read even if no worker is up. */
 public final class FleetWorkflowImpl implements FleetWorkflow {
+    private final FleetApproval approval = new FleetApproval();
+
+    @Override
+    public void approve(@Nullable Approver approver) {
+        approval.receive(approver);
+    }
+
     @Override
     public FleetProgress run(FleetRequest request, @Nullable Checkpoint from) {
         if (request == null) {
             throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
         }
+        Checkpoint checked = admit(request, from);
         if (from != null) {
-            return new FleetRun(request, from).run();
+            approval.receive(approval.approver() == null ? from.approver() : approval.approver());
+            return new FleetRun(request, checked, approval).run();
         }
-        Workflow.continueAsNew(request, fixTargets(request));
+        Workflow.continueAsNew(request, checked);
         return FleetProgress.NOT_BEGUN;
     }
 
-    private static Checkpoint fixTargets(FleetRequest request) {
-        Origin origin = Origin.ofThisRun();
+    /** Verifies the requester, and selects the clusters unless {@code from} lists them. Each cluster's operation checks its own permissions. */
+    private static Checkpoint admit(FleetRequest request, @Nullable Checkpoint from) {
+        Origin claimed = from == null ? Origin.ofThisRun() : from.origin();
+        if (Workflow.getInfo().getContinuedExecutionRunId().isEmpty()) {
+            // The attestation signs the input, so only the memo can hold it.
+            claimed = claimed.withAttestation(Origin.ofThisRun().attestation());
+        }
+        Origin origin = claimed.withAttestation(null);
         Options options = request.operation().options();
         try {
+            origin = claimed.verify(!options.dryRun());
+            if (from != null) {
+                return from.withOrigin(origin);
+            }
             origin.requireOnTime(options.holds());
             return new Checkpoint(
                     FleetTargetsWorkflowImpl.select(request.selection()),
@@ -39,7 +59,9 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
             boolean cancelled = Failures.isCancellation(failure);
             String message = Failures.message(failure);
             Phase phase = cancelled ? Phase.CANCELLED : Phase.FAILED;
-            FleetProgress.NOT_BEGUN.in(phase, message).publish(0, origin, options);
+            (from == null ? FleetProgress.NOT_BEGUN : from.tally())
+                    .in(phase, message)
+                    .publish(from == null ? 0 : from.targets().clusters().size(), origin, options);
             throw cancelled
                     ? new CanceledFailure(message)
                     : ApplicationFailure.newNonRetryableFailure(message, Refusal.TYPE);

@@ -13,6 +13,9 @@ public enum ApprovalPoint {
     /** The operation waits for approval before the first step that affects a component's primary. */
     PRIMARY;
 
+    /** The annotation with which a cluster demands a second person's approval for every operation. */
+    public static final String ANNOTATION = "dbops.dev/approval";
+
     @JsonCreator
     public static ApprovalPoint parse(String name) {
         return Arrays.stream(values())

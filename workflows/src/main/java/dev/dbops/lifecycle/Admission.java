@@ -13,7 +13,9 @@ import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.Rights;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Plan;
 import dev.dbops.queue.QueueActivities;
@@ -64,6 +66,7 @@ final class Admission {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
         progress.makeSearchable();
+        progress.origin = Origin.ofThisRun().verify(!request.options().dryRun());
         if (requestCheck.objection() != null) {
             throw new Refusal(requestCheck.objection());
         } else if (!requestCheck.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {
@@ -71,6 +74,7 @@ final class Admission {
                     "no worker picked up the request within " + Durations.format(pickUpWithin) + "; submit it again");
         }
         progress.origin.requireOnTime(request.options().holds());
+        progress.origin.authorize(Rights.toRun(request, false));
         progress.say("checking the request");
         String manifest = progress.origin.manifest();
         if (manifest != null && !request.options().dryRun()) {
@@ -91,6 +95,7 @@ final class Admission {
     /** Publishes a dry run's plan, with notes on any maintenance window or approval that a real run would wait for. */
     void showPlan(ExecutionContext context) {
         Cluster cluster = context.observe();
+        adoptRules(cluster);
         requireAvailable(cluster);
         Plan plan = planning.preview(cluster, context);
         progress.adopt(plan, cluster);
@@ -106,6 +111,7 @@ final class Admission {
         Cluster cluster = context.observe();
         snapshotExpiry = new Deadline(alone ? SNAPSHOT_REUSE : Duration.ZERO);
         cluster.select(request.target().components());
+        adoptRules(cluster);
         boolean later = window.nextHold(cluster).isPresent();
         if (stateObstacle(cluster).isEmpty()) {
             try {
@@ -133,10 +139,28 @@ final class Admission {
             boolean unchanged = awaitTurn() && !snapshotExpiry.remaining().isZero();
             snapshotExpiry = new Deadline(Duration.ZERO);
             cluster = awaitAvailability(unchanged ? cluster : observing().observe());
+            adoptRules(cluster);
             if (!waitedForApproval(cluster) && window.nextHold(cluster).isEmpty()) {
+                authorizeAgain();
                 return cluster;
             }
             ticket.leave(cluster.ref());
+        }
+    }
+
+    /** Takes in what the cluster's annotations demand: an approval, or a permission to replace its maintenance window. */
+    private void adoptRules(Cluster cluster) {
+        approvals.demand(cluster);
+        if (!progress.hasWindow && !cluster.windows().isEmpty()) {
+            progress.hasWindow = true;
+            progress.origin.authorize(Rights.toRun(request, true));
+        }
+    }
+
+    /** Checks the requester once more before the first change. They may have lost a permission during a wait, or the run may have been reset. */
+    private void authorizeAgain() {
+        if (progress.origin.attestation() != null) {
+            progress.origin.verify(true).authorize(Rights.toRun(request, progress.hasWindow));
         }
     }
 

@@ -2,7 +2,6 @@ package dev.dbops.lifecycle;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -24,8 +23,12 @@ import dev.dbops.time.Durations;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -39,12 +42,20 @@ final class Approvals {
     private final Events events;
     private final List<Impact> granted = new ArrayList<>();
     private @Nullable Plan approved;
-    private @Nullable Approver approver;
+    private final Deque<Approver> received = new ArrayDeque<>();
+    private final Approvers approvers;
+    /** Where the operation waits: the earlier of the points that the request and the cluster's annotation name. */
+    private @Nullable ApprovalPoint point;
+
+    private boolean demanded;
+    private @Nullable Approver ofFleet;
 
     Approvals(Holds holds, Progress progress, Events events) {
         this.events = events;
         this.holds = holds;
         this.progress = progress;
+        this.approvers = new Approvers(progress);
+        this.point = holds.approval();
     }
 
     void receive(@Nullable Approver sender) {
@@ -52,23 +63,39 @@ final class Approvals {
             progress.warn(
                     "an approve signal was ignored because it had an unknown field; send \"NAME\" or {\"by\": \"NAME\"}");
             progress.publish();
-        } else if (approver == null) {
-            approver = requireNonNullElse(sender, Approver.UNNAMED);
+        } else if (sender != null && sender.wholeFleet() && progress.origin.fleet() != null) {
+            ofFleet = sender;
+            received.add(sender);
+        } else {
+            received.add(requireNonNullElse(sender, Approver.UNNAMED));
         }
     }
 
-    /** Returns whether the request asks for an approval (--approval) that nobody has given yet. */
+    /** Adds the approval that the cluster's annotation demands, if any. Removing the annotation later does not lift the demand. */
+    void demand(Cluster cluster) {
+        for (String value : cluster.approvalPoints()) {
+            ApprovalPoint asked = Arrays.stream(ApprovalPoint.values())
+                    .filter(each -> each.name().equalsIgnoreCase(value))
+                    .findFirst()
+                    .orElseThrow(() -> new Refusal(cluster.ref() + " has the annotation " + ApprovalPoint.ANNOTATION
+                            + "=" + value + "; set it to start or primary, or remove it"));
+            point = point == ApprovalPoint.START ? point : asked;
+            demanded = true;
+        }
+    }
+
+    /** Returns whether the request (--approval) or the cluster asks for an approval that nobody has given yet. */
     boolean outstanding() {
-        return holds.approval() != null && granted.isEmpty();
+        return point != null && granted.isEmpty();
     }
 
     boolean outstandingAtStart() {
-        return outstanding() && holds.approval() == ApprovalPoint.START;
+        return outstanding() && point == ApprovalPoint.START;
     }
 
     /** Returns what a person must approve before the plan makes its first change, or empty if that change needs no approval. */
     Optional<Impact> dueBefore(Plan plan, Cluster cluster, boolean repairsFirst) {
-        if (outstandingAtStart() || repairsFirst) {
+        if (outstandingAtStart() || repairsFirst || demandedWithoutPrimary(plan, cluster)) {
             return Optional.of(Impact.EVERYTHING);
         }
         return plan.steps().stream()
@@ -78,8 +105,14 @@ final class Approvals {
                 .filter(this::due);
     }
 
+    /** A cluster that demands approval gets it for every operation, so a plan that touches no primary waits at its start. */
+    private boolean demandedWithoutPrimary(Plan plan, Cluster cluster) {
+        return demanded
+                && plan.steps().stream().noneMatch(step -> step.impact(cluster).touchesPrimary());
+    }
+
     boolean due(Impact impact) {
-        return holds.approval() != null
+        return point != null
                 && impact.touchesPrimary()
                 && granted.stream()
                         .noneMatch(given -> given.component() == null
@@ -93,35 +126,55 @@ final class Approvals {
     }
 
     void await(Impact impact) {
-        String of = holds.approval() == ApprovalPoint.START
+        String of = point == ApprovalPoint.START || (demanded && impact.equals(Impact.EVERYTHING))
                 ? "to start"
                 : "to touch the primary" + (impact.component() == null ? "" : " of " + impact.component());
         Instant now = Progress.now();
-        approver = null;
-        progress.hold(new Hold(Hold.Kind.APPROVAL, "approval " + of, now, now.plus(holds.approvalTimeout())));
+        received.clear();
+        Optional.ofNullable(ofFleet).ifPresent(received::add);
+        // Unverified names cannot tell two people apart, so a requester who chose --approval may use it as a plain
+        // pause.
+        String notBy = demanded || progress.origin.attestation() != null ? progress.origin.requestedBy() : null;
+        Hold hold = new Hold(Hold.Kind.APPROVAL, "approval " + of, now, now.plus(holds.approvalTimeout()), notBy);
+        progress.hold(hold);
         Telemetry.approvalRequested();
-        boolean given;
+        Approver approver;
         try {
-            String id = Workflow.getInfo().getWorkflowId();
-            events.approval("AwaitingApproval", "waiting for approval " + of + "; run 'dbops approve " + id + "'");
-            events.queueNotice(Notice.APPROVAL, granted.size());
-            given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
+            if (ofFleet == null) {
+                String id = Workflow.getInfo().getWorkflowId();
+                events.approval("AwaitingApproval", "waiting for approval " + of + "; run 'dbops approve " + id + "'");
+                events.queueNotice(Notice.APPROVAL, granted.size());
+            }
+            approver = awaitValid(hold);
             CancellationScope.throwCanceled();
         } catch (TemporalFailure cancelled) {
             Telemetry.approvalEnded("cancelled", "");
             throw cancelled;
         }
-        if (!given) {
+        if (approver == null) {
             Telemetry.approvalEnded("expired", "");
             throw new PermanentFailure(
                     "waited " + Durations.format(holds.approvalTimeout()) + " for approval " + of + ", but none came"
                             + Failures.NEXT + "submit it again, with a longer --approval-timeout if necessary");
         }
         granted.add(impact);
-        String by = requireNonNull(approver).by();
-        Telemetry.approvalEnded("given", by);
-        progress.approved(new Approval(by, Progress.now(), of));
-        events.approval("Approved", "approval " + of + " was given by " + by);
+        Approval approval = new Approval(approver.by(), Progress.now(), of, approver.attestation() != null);
+        Telemetry.approvalEnded("given", approval.by());
+        progress.approved(approval);
+        events.approval("Approved", "approval " + of + " was given by " + approval.shownBy());
+    }
+
+    /** Returns the first approver whose approval counts, or null if none comes in time. */
+    private @Nullable Approver awaitValid(Hold hold) {
+        Duration left = holds.approvalTimeout();
+        while (Workflow.await(left, () -> !received.isEmpty())) {
+            Approver approver = received.remove();
+            if (approvers.accepts(approver, hold)) {
+                return approver;
+            }
+            left = Durations.longer(Duration.ofMillis(1), Duration.between(Progress.now(), hold.until()));
+        }
+        return null;
     }
 
     /** Refuses the operation if its newly computed plan differs from the plan that a person approved. */
@@ -137,10 +190,8 @@ final class Approvals {
 
     /** Returns the notes, printed with the plan, that say before which step the operation will wait for approval. */
     List<String> notes(Plan plan, Cluster cluster) {
-        if (holds.approval() != ApprovalPoint.PRIMARY) {
-            return holds.approval() == null
-                    ? List.of()
-                    : List.of("the operation waits for approval before the first step");
+        if (point != ApprovalPoint.PRIMARY || demandedWithoutPrimary(plan, cluster)) {
+            return point == null ? List.of() : List.of("the operation waits for approval before the first step");
         }
         return List.of(plan.steps().stream()
                 .filter(step -> step.impact(cluster).touchesPrimary())

@@ -10,6 +10,7 @@ import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
+import dev.dbops.identity.Canceller;
 import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.operation.FinalState;
 import dev.dbops.operation.OperationRequest;
@@ -130,6 +131,7 @@ public abstract class Operation implements OperationWorkflow {
                     execution.events.ended(phase, message);
                 })
                 .run();
+        execution.progress.canceller = Canceller.ofThisRun(execution.rootScope).orElse(null);
         execution.progress.end(phase, message, state);
         return execution.progress.status();
     }

@@ -8,12 +8,14 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Member;
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.Hold;
+import dev.dbops.identity.Canceller;
 import dev.dbops.operation.FinalState;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.PlanKeys;
+import dev.dbops.operation.Rights;
 import dev.dbops.operation.SavedComponent;
 import dev.dbops.operation.SearchAttributes;
 import dev.dbops.operation.StatusMemo;
@@ -43,11 +45,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Tracks an operation's status, and publishes it to Temporal: in the workflow's memo, in its search attributes and in the web UI. */
 final class Progress {
-    final Origin origin = Origin.ofThisRun();
+    /** The requester. The attestation in the memo is left out until {@link Admission} has verified it. */
+    Origin origin = Origin.ofThisRun().withAttestation(null);
+
     final List<String> leftovers = new ArrayList<>();
     final List<Change> changes = new ArrayList<>();
     boolean accepted;
     boolean refused;
+    boolean hasWindow;
+
+    @Nullable
+    Canceller canceller;
 
     @Nullable
     String server;
@@ -108,7 +116,11 @@ final class Progress {
                 origin.fleet(),
                 undoes == null ? null : undoes.id(),
                 List.copyOf(hazards),
-                databaseState);
+                databaseState,
+                origin.attestation() != null,
+                canceller == null ? null : canceller.by(),
+                canceller != null && canceller.attestation() != null,
+                Rights.overrides(request.options(), hasWindow));
     }
 
     void makeSearchable() {
@@ -175,7 +187,7 @@ final class Progress {
 
     void approved(Approval approval) {
         approvals.add(approval);
-        release("approved by " + approval.by());
+        release("approved by " + approval.shownBy());
     }
 
     /** Clears the steps, warnings and hazards from the status, so that a new plan can replace them. */

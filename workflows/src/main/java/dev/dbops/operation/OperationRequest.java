@@ -1,7 +1,9 @@
 package dev.dbops.operation;
 
+import dev.dbops.identity.Permission;
 import dev.dbops.temporal.Request;
 import dev.dbops.temporal.UnreadableRequest;
+import java.util.List;
 
 /** The parts that every operation's request has. */
 public interface OperationRequest extends Request, UnreadableRequest.ReportedByWorkflow {
@@ -27,5 +29,10 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
     /** Returns a one-line description of the request, such as "restart default/pg". */
     default String summary() {
         return type().verb() + " " + target().ref();
+    }
+
+    /** Returns the RBAC permissions that this kind of request needs besides its verb, such as reading a Secret that it names. */
+    default List<Permission> extraPermissions() {
+        return List.of();
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.operation;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.Hold;
+import dev.dbops.identity.User;
 import dev.dbops.undo.Change;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param undoes the id of the operation that this one undoes
  * @param hazards the risks found in the plan, including any for which the operation was refused
  * @param databaseState null until the operation ends, and for operations that ended under dbops 0.1.0 or 0.2.0
+ * @param requesterVerified whether Kubernetes authenticated {@code requestedBy}; otherwise it is only what a Temporal client claimed
+ * @param cancellerVerified the same for {@code cancelledBy}
+ * @param overrides the safeguards that the request sets aside: "accept CODE" for each hazard, and "ignore-window"
  */
 public record OperationStatus(
         String id,
@@ -52,7 +56,11 @@ public record OperationStatus(
         @Nullable String fleet,
         @Nullable String undoes,
         List<Hazard> hazards,
-        @Nullable FinalState databaseState) {
+        @Nullable FinalState databaseState,
+        boolean requesterVerified,
+        @Nullable String cancelledBy,
+        boolean cancellerVerified,
+        List<String> overrides) {
 
     /** Returns the status of a request that no worker has picked up yet. */
     public static OperationStatus submitted(
@@ -97,7 +105,11 @@ public record OperationStatus(
                 null,
                 null,
                 List.of(),
-                null);
+                null,
+                false,
+                null,
+                false,
+                List.of());
     }
 
     public OperationStatus withSteps(List<StepStatus> steps) {
@@ -116,6 +128,11 @@ public record OperationStatus(
                 Phase.FAILED, message, steps.stream().map(StepStatus::abandoned).toList(), refused, finishedAt, state);
     }
 
+    /** Returns a copy of this status for a request that ended before any workflow was started for it. */
+    public OperationStatus endedWithoutRunning(Phase last, String message, boolean refused, Instant finishedAt) {
+        return copy(last, message, steps, refused, finishedAt, null);
+    }
+
     /** Returns the "Result:" line printed when an operation ends: the outcome, the state of the database, who requested it and why. */
     public String conclusion() {
         return "Result: " + (refused ? "Refused" : phase) + ". "
@@ -123,7 +140,9 @@ public record OperationStatus(
     }
 
     public String whoAndWhy() {
-        return new Origin(requestedBy, schedule, fleet, null).whoAndWhy(undoes, reason);
+        return new Origin(requestedBy, schedule, fleet, null).whoAndWhy(requesterVerified, undoes, reason)
+                + (overrides.isEmpty() ? "" : "; overrides: " + String.join(", ", overrides))
+                + (cancelledBy == null ? "" : "; cancelled by " + User.shown(cancelledBy, cancellerVerified));
     }
 
     public boolean awaitsApproval() {
@@ -165,6 +184,10 @@ public record OperationStatus(
                 fleet,
                 undoes,
                 hazards,
-                databaseState);
+                databaseState,
+                requesterVerified,
+                cancelledBy,
+                cancellerVerified,
+                overrides);
     }
 }

@@ -24,10 +24,10 @@ public final class StatusPage {
         status.warnings().forEach(warning -> page.append("\n**Note** " + escape(warning) + "\n"));
         status.leftovers().forEach(left -> page.append("\n**Not rolled back** " + escape(left) + "\n"));
         for (Approval approval : status.approvals()) {
-            String given = approval.of() + ", by " + approval.by() + " at " + Times.format(approval.at());
+            String given = approval.of() + ", by " + approval.shownBy() + " at " + Times.format(approval.at());
             page.append("\n**Approved** " + escape(given) + "\n");
         }
-        if (status.awaitsApproval()) {
+        if (status.awaitsApproval() && !status.requesterVerified()) {
             page.append("\nTo approve from here, send the signal `approve` with your name in double quotes.\n");
         }
         if (status.phase().ended()) {

@@ -1,6 +1,7 @@
 package dev.dbops.reconfigure;
 
 import dev.dbops.failure.Refusal;
+import dev.dbops.identity.Permission;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
@@ -74,5 +75,15 @@ public record ReconfigureRequest(
     @Override
     public ReconfigureRequest with(Target target, Options options) {
         return new ReconfigureRequest(target, options, files, policy, restore);
+    }
+
+    /** A value from a Secret ends up where the database's users can read it, so the requester must be able to read that Secret. */
+    @Override
+    public List<Permission> extraPermissions() {
+        return files.stream()
+                .flatMap(file -> file.setFromSecret().values().stream())
+                .map(source -> new Permission("get", "", "secrets", target.namespace(), source.secret()))
+                .distinct()
+                .toList();
     }
 }

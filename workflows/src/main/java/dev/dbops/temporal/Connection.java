@@ -1,5 +1,6 @@
 package dev.dbops.temporal;
 
+import static com.google.common.base.Strings.isNullOrEmpty;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Refusal;
@@ -68,6 +69,18 @@ public final class Connection {
             });
         }
         return normalized;
+    }
+
+    /** Returns whether any TEMPORAL_* variable is set, or temporal.toml names a server. */
+    public static boolean isConfigured(Map<String, String> variables) {
+        try {
+            return variables.entrySet().stream()
+                            .anyMatch(each -> each.getKey().startsWith("TEMPORAL_")
+                                    && !each.getValue().isEmpty())
+                    || !isNullOrEmpty(ClientConfigProfile.load().getAddress());
+        } catch (IOException | RuntimeException unreadable) {
+            return true; // opening the connection reports the error
+        }
     }
 
     /** Creates a client for a local Temporal server, without TLS, ignoring the TEMPORAL_* environment variables. */

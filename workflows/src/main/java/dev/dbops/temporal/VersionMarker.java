@@ -21,7 +21,9 @@ public enum VersionMarker {
     /** Since dbops 0.2.0, a reconfigure that restarts all members at once first makes the member that will start first the primary. */
     FIRST_MEMBER_LEADS("first-member-leads", 1),
     /** Since dbops 0.3.0, an operation checks for data loss, refuses more hazards, and does not roll back past an irreversible step. */
-    REFUSES_HARM("safe-by-default", 4);
+    REFUSES_HARM("safe-by-default", 4),
+    /** Since dbops 0.3.0, a run verifies who requested, approved and cancelled it, and checks their RBAC permissions. */
+    VERIFIES_IDENTITY("verifies-identity", 1);
 
     private static final WorkflowLocal<Map<String, Integer>> RECORDED = WorkflowLocal.withCachedInitial(HashMap::new);
 

@@ -78,6 +78,7 @@ public final class Examples {
                 List.of(),
                 false,
                 List.of(),
+                List.of(),
                 List.of());
     }
 

@@ -13,6 +13,7 @@ import dev.dbops.operation.Origin;
 import dev.dbops.operation.Target;
 import dev.dbops.stop.StopRequest;
 import dev.dbops.temporal.Payloads;
+import io.temporal.activity.Activity;
 import io.temporal.activity.DynamicActivity;
 import io.temporal.api.sdk.v1.WorkflowMetadata;
 import io.temporal.client.WorkflowClientOptions;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class FleetPageTest {
     private static final Origin ANA = new Origin("ana", null, null, null);
     private static final Options OPTIONS = Options.DEFAULT.withReason("patch *now*");
-    private static final String WHO_AND_WHY = "\n\nRequested by ana; reason: patch \\*now\\*";
+    private static final String WHO_AND_WHY = "\n\nRequested by ana (unverified); reason: patch \\*now\\*";
     private static final FleetRequest FLEET = new FleetRequest(
             new Selection(null, "tier=dev"),
             new StopRequest(Target.of("each", "each"), OPTIONS),
@@ -62,7 +63,7 @@ class FleetPageTest {
         public void run(StopRequest request) {}
     }
 
-    /** Every activity refuses. */
+    /** Every activity refuses, once the requester has been checked. */
     private static String finalPage(String type, Object... input) {
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
                 .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
@@ -73,6 +74,9 @@ class FleetPageTest {
             worker.registerWorkflowImplementationTypes(
                     FleetWorkflowImpl.class, DrainWorkflowImpl.class, StandInImpl.class);
             worker.registerActivitiesImplementations((DynamicActivity) arguments -> {
+                if (Activity.getExecutionContext().getInfo().getActivityType().equals("VerifyRequester")) {
+                    return false;
+                }
                 throw ApplicationFailure.newNonRetryableFailure("not found", Refusal.TYPE);
             });
             temporal.start();

@@ -10,6 +10,7 @@ import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.ReconfigureRequest;
 import dev.dbops.stop.StopRequest;
 import dev.dbops.temporal.Payloads;
+import io.temporal.activity.Activity;
 import io.temporal.activity.DynamicActivity;
 import io.temporal.api.history.v1.History;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -74,7 +75,7 @@ class LargeFleetTest {
         try (TestWorkflowEnvironment temporal = environment()) {
             Worker worker = temporal.newWorker("test");
             worker.registerWorkflowImplementationTypes(FleetWorkflowImpl.class, StandInImpl.class);
-            worker.registerActivitiesImplementations((DynamicActivity) arguments -> new Targets("test", clusters));
+            worker.registerActivitiesImplementations(selecting(clusters));
             temporal.start();
             WorkflowStub fleet = fleet(temporal);
 
@@ -115,7 +116,7 @@ class LargeFleetTest {
         try (TestWorkflowEnvironment temporal = environment()) {
             Worker worker = temporal.newWorker("test");
             worker.registerWorkflowImplementationTypes(FleetWorkflowImpl.class, SlowStandInImpl.class);
-            worker.registerActivitiesImplementations((DynamicActivity) arguments -> new Targets("test", clusters));
+            worker.registerActivitiesImplementations(selecting(clusters));
             temporal.start();
             WorkflowStub fleet = fleet(temporal);
 
@@ -153,5 +154,12 @@ class LargeFleetTest {
                                 .setTaskQueue("test")
                                 .setWorkflowId("fleet")
                                 .build());
+    }
+
+    private static DynamicActivity selecting(List<ClusterRef> clusters) {
+        return arguments ->
+                Activity.getExecutionContext().getInfo().getActivityType().equals("VerifyRequester")
+                        ? false
+                        : new Targets("test", clusters);
     }
 }

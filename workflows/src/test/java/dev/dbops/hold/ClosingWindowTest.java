@@ -80,7 +80,7 @@ class ClosingWindowTest {
             throw ApplicationFailure.newFailureWithCauseAndDelay("starting", "Slow", null, Duration.ofMinutes(20));
         }
         return switch (call.getActivityType()) {
-            case "SearchAttributesRegistered" -> false;
+            case "SearchAttributesRegistered", "VerifyRequester" -> false;
             case "Survey" -> cluster();
             case "ConfirmGoals", "ReadQueue" -> List.of();
             case "JoinQueue" -> new Place(null, false);

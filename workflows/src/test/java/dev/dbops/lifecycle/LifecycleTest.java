@@ -270,7 +270,7 @@ class LifecycleTest {
         calls.add(activity);
         return switch (activity) {
             case "Apply" -> effects.add(arguments.get(0, String.class));
-            case "SearchAttributesRegistered" -> false;
+            case "SearchAttributesRegistered", "VerifyRequester" -> false;
             case "Survey" -> cluster();
             case "ReadQueue" -> List.of();
             case "JoinQueue" -> new Place(null, false);

@@ -68,6 +68,7 @@ class FixedRolesPlanTest {
                 List.of(),
                 false,
                 List.of(),
+                List.of(),
                 List.of());
     }
 

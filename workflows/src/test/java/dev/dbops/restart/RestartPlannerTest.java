@@ -38,6 +38,7 @@ class RestartPlannerTest {
                 List.of(),
                 false,
                 List.of("pgbouncer"),
+                List.of(),
                 List.of());
         return RestartPlanner.plan(RestartRequest.of(Target.of("default", "db"), Options.DEFAULT), cluster)
                 .steps()

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,8 +21,9 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
-/** One installation of the chart, with an image built here: first for one namespace, then upgraded to serve all. */
+/** Several workers on a shared Temporal, with an image built here: upgraded from 0.2.0's chart for one namespace, then to serve all. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ChartTest {
     /** Where pods reach this machine. */
@@ -32,15 +34,17 @@ class ChartTest {
     private static String home;
 
     @BeforeAll
-    static void install() throws IOException {
+    static void install(@TempDir Path old) throws IOException {
         lab = Lab.withOwnTaskQueue();
         home = lab.namespace + "-dbops";
         lab.apply(Lab.manifest("patroni"));
-        Shell.run("src/test/resources/shipping/build-image.sh", "lab.local/dbops-worker:" + lab.namespace)
-                .expect(0);
+        Shell.run("./build-image", "lab.local/dbops-worker:" + lab.namespace).expect(0);
         temporal = new Relay(InetAddress.getByName(HOST), "127.0.0.1", 7233);
         Shell.run("kubectl", "create", "namespace", home).expect(0);
         Shell.run("kubectl", "label", "namespace", home, "pod-security.kubernetes.io/enforce=restricted")
+                .expect(0);
+        installRelease(old);
+        Shell.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", "../deploy/chart/crds")
                 .expect(0);
         helm("namespaces={" + lab.namespace + "}");
         lab.awaitHealthy("pg");
@@ -82,6 +86,26 @@ class ChartTest {
                 .containsPattern("dbops_operations_total\\{.*outcome=\"Succeed\".*workflow_type=\"Switchover\"} 1")
                 .containsPattern("dbops_operation_duration_seconds_count\\{.*workflow_type=\"Reconfigure\"} 1")
                 .contains("dbops_queue_wait_seconds_count", "temporal_activity_execution_latency"));
+    }
+
+    @Test
+    @Order(2)
+    void namesAreVerifiedThroughKubernetesAndUnverifiedThroughTemporal() {
+        assertThat(lab.dbops("restart", "pg", "--dry-run", "-o", "json")
+                        .expect(0)
+                        .json()
+                        .path("requesterVerified")
+                        .asBoolean(true))
+                .isFalse();
+        lab.setEnv("TEMPORAL_ADDRESS", "");
+        try {
+            assertThat(lab.dbops("reconfigure", "pg", "--set", "application_name=free text")
+                            .expect(0)
+                            .out())
+                    .contains("Requested by admin;");
+        } finally {
+            lab.setEnv("TEMPORAL_ADDRESS", "127.0.0.1:7233");
+        }
     }
 
     @Test
@@ -140,7 +164,8 @@ class ChartTest {
     @Test
     @Order(6)
     void upgradedToClusterWideRightsItServesEveryNamespace() {
-        helm("replicas=1,allNamespaces=true");
+        // The webhook would then cover the namespaces of the tests that run beside this one.
+        helm("replicas=1,namespaces=null,allNamespaces=true,operations.enabled=false");
         Shell.eventually(() ->
                 assertThat(Lab.API.pods().inNamespace(home).list().getItems()).hasSize(1));
 
@@ -166,17 +191,38 @@ class ChartTest {
         assertThat(report.path("incompatible")).isEmpty();
     }
 
-    private static void helm(String setting) {
+    /** Installs the chart of 0.2.0 with the values that it required. Its pods never start, as the lab has no such image. */
+    private static void installRelease(Path folder) {
+        Shell.run(
+                        "sh",
+                        "-ec",
+                        "git -C $0 archive 9234083:deploy/chart | tar -x -C $1",
+                        Shell.ROOT.toString(),
+                        folder.toString())
+                .expect(0);
         String settings = String.join(
                 ",",
                 "image.repository=lab.local/dbops-worker",
-                "image.tag=" + lab.namespace,
                 "temporal.address=" + HOST + ":" + temporal.port(),
                 "taskQueue=" + lab.namespace,
                 // The lab has few cores for so many JVMs.
-                "env[0].name=JAVA_TOOL_OPTIONS,env[0].value=-XX:TieredStopAtLevel=1 -Xmx256m",
-                setting);
-        Shell.run("helm", "upgrade", "--install", "dbops", "../deploy/chart", "--wait", "-n", home, "--set", settings)
+                "env[0].name=JAVA_TOOL_OPTIONS,env[0].value=-XX:TieredStopAtLevel=1 -Xmx256m");
+        Shell.run("helm", "install", "dbops", folder.toString(), "-n", home, "--set", settings)
+                .expect(0);
+    }
+
+    private static void helm(String setting) {
+        Shell.run(
+                        "helm",
+                        "upgrade",
+                        "dbops",
+                        "../deploy/chart",
+                        "--reuse-values",
+                        "--wait",
+                        "-n",
+                        home,
+                        "--set",
+                        "image.tag=" + lab.namespace + "," + setting)
                 .expect(0);
     }
 

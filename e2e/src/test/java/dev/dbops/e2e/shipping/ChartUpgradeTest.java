@@ -32,9 +32,11 @@ class ChartUpgradeTest {
                             home,
                             "--create-namespace",
                             "--server-side=" + installOnServer,
-                            "--set=image.repository=unused,temporal.address=unused:7233,replicas=0")
+                            "--set=image.repository=unused,temporal.address=unused:7233,replicas=0,taskQueue=" + home)
                     .expect(0);
 
+            Shell.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", "../deploy/chart/crds")
+                    .expect(0);
             assertThat(upgrade(home, upgradeOnServer, "watch=false").expect(1).err())
                     .contains("allNamespaces=true");
             upgrade(home, upgradeOnServer, "namespaces={" + home + "}").expect(0);
@@ -50,7 +52,7 @@ class ChartUpgradeTest {
                                     "-o",
                                     "jsonpath={.rules[*].resources[*]}")
                             .out())
-                    .isEqualTo("storageclasses");
+                    .isEqualTo("subjectaccessreviews logins storageclasses");
         } finally {
             Shell.run("helm", "uninstall", "dbops", "-n", home);
             Shell.run("kubectl", "delete", "namespace", home, "--wait=false");

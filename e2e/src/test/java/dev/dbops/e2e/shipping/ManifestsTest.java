@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 /** The chart and the Compose file as their tools read them. Nothing is installed. */
 @Tag("core")
 class ManifestsTest {
-    private static final String REQUIRED = "image.repository=lab.local/dbops,temporal.address=temporal:7233";
+    private static final String REQUIRED = "image.repository=lab.local/dbops";
     private static final String ALL = ",allNamespaces=true";
     private static final String EVERYTHING =
             "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
                     + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
-                    + "webhook.secretName=webhook,"
+                    + "temporal.address=temporal:7233,webhook.secretName=webhook,"
                     + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
 
     @Test
@@ -52,34 +52,61 @@ class ManifestsTest {
 
         assertThat(rendered)
                 .contains("kind: ClusterRole\n", "pods/eviction", "storageclasses")
-                .doesNotContain("kind: Role\n", "kubeblocks.io", "hazelcast.com", "--namespaces", "TEMPORAL_TLS");
+                .doesNotContain(
+                        "kind: Role\nmetadata:\n  name: dbops:",
+                        "kubeblocks.io",
+                        "hazelcast.com",
+                        "--namespaces",
+                        "TEMPORAL_TLS");
     }
 
     @Test
-    void listedNamespacesGetRolesAndTheClusterRoleKeepsOnlyStorageClasses() {
+    void listedNamespacesGetRolesAndTheWorkerGetsLittleElse() {
         String rendered = template(REQUIRED + ",namespaces={a,b}").expect(0).out();
         List<HasMetadata> objects = Lab.API.getKubernetesSerialization().unmarshal(rendered);
+        List<HasMetadata> workers = objects.stream()
+                .filter(object -> object.getMetadata().getName().startsWith("dbops:"))
+                .toList();
 
         assertThat(rendered).contains("--namespaces=a,b");
-        assertThat(objects)
+        assertThat(workers)
                 .filteredOn(object -> object.getKind().equals("Role"))
                 .extracting(role -> role.getMetadata().getNamespace())
                 .containsExactly("a", "b");
-        assertThat(objects)
+        assertThat(workers)
                 .filteredOn(object -> object.getKind().equals("ClusterRole"))
                 .flatExtracting("rules")
                 .flatExtracting("resources")
-                .containsExactly("storageclasses");
-        assertThat(template(REQUIRED + ",namespaces={a},rbac.storageClasses=false")
+                .containsExactly("subjectaccessreviews", "logins", "storageclasses");
+        assertThat(template(
+                                REQUIRED
+                                        + ",namespaces={a},rbac.storageClasses=false,operations.enabled=false,temporal.address=temporal:7233")
                         .expect(0)
                         .out())
-                .doesNotContain("ClusterRole");
+                .doesNotContain("ClusterRole", "WebhookConfiguration");
+    }
+
+    @Test
+    void temporalRunsBesideOneWorkerUnlessItsAddressIsGiven() {
+        assertThat(template(REQUIRED + ALL).expect(0).out())
+                .contains("kind: StatefulSet", "replicas: 1", "--ip=127.0.0.1", "--require-operations");
+        assertThat(template(REQUIRED + ALL + ",temporal.address=temporal:7233")
+                        .expect(0)
+                        .out())
+                .contains("kind: Deployment", "replicas: 2")
+                .doesNotContain("start-dev", "--require-operations");
+        assertThat(template(REQUIRED + ALL + ",replicas=2").expect(1).err())
+                .contains("set temporal.address to run several workers");
+        assertThat(template(REQUIRED + ALL + ",operations.enabled=false")
+                        .expect(1)
+                        .err())
+                .contains("needs temporal.address");
     }
 
     @Test
     void misspeltOrMissingValueIsRefusedRatherThanGrantingEveryNamespace() {
         assertThat(template(REQUIRED + ",namespace=shop").expect(1).err()).contains("namespace");
-        assertThat(template("image.repository=x" + ALL).expect(1).err()).contains("temporal.address is required");
+        assertThat(template("namespaces={a}").expect(1).err()).contains("image.repository is required");
     }
 
     @Test
@@ -112,6 +139,7 @@ class ManifestsTest {
     }
 
     private static Shell.Result template(String settings) {
-        return Shell.run("helm", "template", "dbops", "../deploy/chart", "--set", settings);
+        return Shell.run(
+                "helm", "template", "dbops", "../deploy/chart", "--set", "taskQueue=dbops-not-installed," + settings);
     }
 }

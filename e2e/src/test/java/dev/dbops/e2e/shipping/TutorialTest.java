@@ -2,6 +2,7 @@ package dev.dbops.e2e.shipping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.e2e.Installed;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import java.io.IOException;
@@ -17,34 +18,36 @@ class TutorialTest {
     private static final Pattern WORD = Pattern.compile("'([^']*)'|\\S+");
 
     /** The lines that do not depend on timing, ids or the machine. */
-    private static final Pattern STABLE = Pattern.compile(".* created|.*: healthy|  1\\. .*|Result: .*");
+    private static final Pattern STABLE =
+            Pattern.compile(".* created|.* condition met|.*: healthy|  1\\. .*|Result: .*");
 
     @Test
     void theTutorialMovesThePrimaryAndUndoesThat() throws IOException {
-        try (Lab lab = new Lab()) {
-            lab.setEnv("DBOPS_USER", "ana");
+        try (Lab lab = Lab.withOwnTaskQueue();
+                Installed unused = new Installed(lab)) {
             String page = Files.readString(Shell.ROOT.resolve("docs/tutorial.md"))
                     .replace("docs-demo", lab.namespace)
                     .replace("first-switchover", "first-" + lab.namespace)
+                    .replace("examples/", Shell.ROOT.resolve("examples") + "/")
                     .replace("e2e/clusters", Shell.ROOT.resolve("e2e/clusters").toString());
 
             List<String> primaries = new ArrayList<>();
             for (var match : COMMAND_AND_OUTPUT.matcher(page).results().toList()) {
                 String command = match.group(1);
                 String shown = match.group(2);
-                if (command.startsWith("kubectl create namespace")) {
-                    continue; // the Lab has created it
-                }
+
                 String printed = run(lab, command);
                 assertThat(printed.lines().toList())
                         .as(command)
                         .containsAll(
                                 shown.lines().filter(STABLE.asMatchPredicate()).toList());
                 if (command.startsWith("kubectl rollout status")) {
-                    lab.awaitHealthy("pg"); // a reader is slower than this test, so the replicas are streaming by then
+                    // A reader is slower than this test, so the replicas are streaming by then.
+                    Shell.eventually(
+                            () -> assertThat(lab.dbops("describe", "pg").out()).contains("): healthy"));
                 } else if (command.startsWith("kubectl get pods")) {
                     assertThat(labelledMaster(printed)).isEqualTo(labelledMaster(shown));
-                    primaries.add(lab.primary("pg"));
+                    primaries.addAll(labelledMaster(printed));
                 } else if (command.startsWith("./dbops list")) {
                     assertThat(printed).contains("first-" + lab.namespace, "trying dbops");
                 }

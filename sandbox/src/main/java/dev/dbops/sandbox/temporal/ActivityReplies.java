@@ -1,7 +1,7 @@
 package dev.dbops.sandbox.temporal;
 
 import com.google.protobuf.ByteString;
-import dev.dbops.starter.client.History;
+import dev.dbops.operation.Statuses;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
@@ -78,7 +78,7 @@ final class ActivityReplies {
     private static boolean hasWorkflowTask(List<HistoryEvent> events) {
         for (int index = events.size() - 1; index >= 0; index--) {
             HistoryEvent event = events.get(index);
-            if (event.hasWorkflowTaskCompletedEventAttributes() || History.closes(event)) {
+            if (event.hasWorkflowTaskCompletedEventAttributes() || Statuses.closes(event)) {
                 return false;
             } else if (event.hasWorkflowTaskScheduledEventAttributes()) {
                 return true;

@@ -40,7 +40,8 @@ public record FleetStatus(
         String server,
         @Nullable String requestedBy,
         @Nullable String reason,
-        Instant createdAt) {
+        Instant createdAt,
+        boolean requesterVerified) {
 
     /**
      * The status of the operation on one cluster.
@@ -81,7 +82,8 @@ public record FleetStatus(
                 from.targets().server(),
                 from.origin().requestedBy(),
                 options.reason(),
-                from.createdAt());
+                from.createdAt(),
+                progress.requesterVerified());
     }
 
     public Exit exit() {

@@ -1,5 +1,7 @@
 package dev.dbops.starter.client;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.dbops.drain.DrainRequest;
 import dev.dbops.drain.DrainWorkflow;
@@ -11,7 +13,9 @@ import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.FleetTargetsWorkflow;
 import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.fleet.Targets;
+import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationWorkflow;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusPage;
@@ -23,6 +27,7 @@ import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
+import io.temporal.client.WorkflowNotFoundException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -88,6 +93,24 @@ public final class Fleets {
             } catch (StatusRuntimeException unreachable) {
                 Unreachable.throwIfOutageIsLong(lastContact, id);
             }
+        }
+    }
+
+    /** Approves every operation of a fleet run or a drain, including those to come. At least one must be waiting for approval now. */
+    public void approve(FleetStatus fleet, Approver approver) {
+        Operations operations = new Operations(temporal);
+        OperationStatus held = fleet.clusters().stream()
+                .filter(FleetStatus.Row::underWay)
+                .flatMap(row -> operations.find(requireNonNull(row.id())).stream())
+                .filter(OperationStatus::awaitsApproval)
+                .findFirst()
+                .orElseThrow(() -> new Refusal("no operation of " + fleet.id() + " is waiting for approval; it is "
+                        + fleet.phase() + ": " + fleet.message()));
+        operations.requireMayApprove(held, approver);
+        try {
+            temporal.client().newUntypedWorkflowStub(fleet.id()).signal(OperationWorkflow.APPROVE_SIGNAL, approver);
+        } catch (WorkflowNotFoundException justEnded) {
+            throw new Refusal(fleet.id() + " has just ended");
         }
     }
 

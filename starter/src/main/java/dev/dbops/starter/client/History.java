@@ -1,6 +1,7 @@
 package dev.dbops.starter.client;
 
 import com.google.protobuf.ByteString;
+import dev.dbops.operation.Statuses;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
@@ -48,7 +49,7 @@ public final class History {
             GetWorkflowExecutionHistoryResponse response = poll.get(atMost.toNanos(), TimeUnit.NANOSECONDS);
             poll = null;
             List<HistoryEvent> events = response.getHistory().getEventsList();
-            closed = events.stream().anyMatch(History::closes);
+            closed = events.stream().anyMatch(Statuses::closes);
             token = response.getNextPageToken().isEmpty() ? token : response.getNextPageToken();
             return events;
         } catch (TimeoutException notYet) {
@@ -60,14 +61,5 @@ public final class History {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(interrupted);
         }
-    }
-
-    public static boolean closes(HistoryEvent event) {
-        return event.hasWorkflowExecutionCompletedEventAttributes()
-                || event.hasWorkflowExecutionFailedEventAttributes()
-                || event.hasWorkflowExecutionCanceledEventAttributes()
-                || event.hasWorkflowExecutionTerminatedEventAttributes()
-                || event.hasWorkflowExecutionTimedOutEventAttributes()
-                || event.hasWorkflowExecutionContinuedAsNewEventAttributes();
     }
 }

@@ -8,6 +8,7 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.SearchAttributes;
+import dev.dbops.operation.Statuses;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;

@@ -1,5 +1,7 @@
 package dev.dbops.starter.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
@@ -9,6 +11,7 @@ import dev.dbops.operation.Origin;
 import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
+import dev.dbops.operation.Statuses;
 import dev.dbops.operation.Target;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.Payload;
@@ -121,7 +124,7 @@ public record Operations(Temporal temporal) {
                                 .getFieldsMap());
                         status = StatusMemo.read(memo).orElse(status);
                         onChange.accept(status);
-                    } else if (History.closes(event)) {
+                    } else if (Statuses.closes(event)) {
                         status = Statuses.closedBy(event, status);
                     }
                 }
@@ -145,6 +148,7 @@ public record Operations(Temporal temporal) {
         if (!held.awaitsApproval()) {
             throw new Refusal(id + " is not waiting for approval; it is " + held.phase() + ": " + held.message());
         }
+        requireMayApprove(held, approver);
         try {
             temporal.client().newUntypedWorkflowStub(id).signal(OperationWorkflow.APPROVE_SIGNAL, approver);
         } catch (WorkflowNotFoundException justEnded) {
@@ -159,6 +163,16 @@ public record Operations(Temporal temporal) {
             throw new Refusal(id + " ended before the approval reached it: " + status.message());
         }
         return status;
+    }
+
+    /** Refuses at once an approval that the workflow would only ignore. */
+    void requireMayApprove(OperationStatus held, Approver approver) {
+        requireNonNull(held.hold()).requireSecondPerson(approver.by());
+        if (held.requesterVerified() && temporal.apiServer() == null) {
+            throw new Refusal(
+                    held.id()
+                            + " was requested through Kubernetes, so it must be approved through Kubernetes; unset the TEMPORAL_* variables");
+        }
     }
 
     /** Refuses an operation id from another task queue. Each queue serves one Kubernetes cluster, so the operation's database is not in this one. */

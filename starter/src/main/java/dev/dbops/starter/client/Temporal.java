@@ -2,6 +2,7 @@ package dev.dbops.starter.client;
 
 import com.google.common.base.Stopwatch;
 import dev.dbops.failure.Refusal;
+import dev.dbops.identity.Canceller;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Connection;
@@ -35,8 +36,16 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A client for one task queue. A workflow that no worker picks up is terminated, so that it cannot run unexpectedly later. */
-public record Temporal(WorkflowClient client, String taskQueue, String user) {
+/**
+ * A client for one task queue. A workflow that no worker picks up is terminated, so that it cannot run unexpectedly later.
+ *
+ * @param apiServer the Kubernetes API server through which the calls go, and which authenticated the user; null if they go to Temporal directly
+ */
+public record Temporal(
+        WorkflowClient client,
+        String taskQueue,
+        String user,
+        @Nullable String apiServer) {
     private static final Duration WORKER_LIMIT = Duration.ofSeconds(7);
     private static final Duration BUSY_WORKER_LIMIT = Duration.ofSeconds(20);
     private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
@@ -44,6 +53,10 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
 
     /** The termination reason of a workflow that no worker picked up. Do not reword it: startOnce looks for it in old histories to allow reuse of the id. */
     private static final String WITHDRAWN = "withdrawn: no worker took it up";
+
+    public Temporal(WorkflowClient client, String taskQueue, String user) {
+        this(client, taskQueue, user, null);
+    }
 
     /** Creates a client that submits requests in the name of the operating system user. */
     public Temporal(WorkflowClient client, String taskQueue) {
@@ -118,7 +131,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         S status = known;
         try {
             if (!phase.apply(status).ended()) {
-                client.newUntypedWorkflowStub(id).cancel();
+                client.newUntypedWorkflowStub(id).cancel(new Canceller(user, null).reason());
                 return status;
             }
         } catch (WorkflowNotFoundException justEnded) {

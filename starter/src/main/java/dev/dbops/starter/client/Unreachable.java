@@ -26,8 +26,10 @@ public final class Unreachable extends RuntimeException {
 
     /** Returns a message for the user if the failure came from Temporal or from a missing worker, and empty otherwise. */
     public static Optional<String> explain(Throwable failure) {
-        if (failure instanceof Unreachable) {
-            return Optional.ofNullable(failure.getMessage());
+        Optional<Throwable> own =
+                Failures.causes(failure).filter(Unreachable.class::isInstance).findFirst();
+        if (own.isPresent() || Failures.isRefusal(failure)) {
+            return own.map(Throwable::getMessage);
         }
         return status(failure)
                 .map(status -> UNREACHABLE.contains(status.getCode())

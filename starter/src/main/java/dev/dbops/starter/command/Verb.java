@@ -101,10 +101,11 @@ public abstract class Verb implements Callable<Integer> {
     protected final Temporal temporal() {
         if (temporal == null) {
             String fallback = environment().variables().getOrDefault("DBOPS_TASK_QUEUE", Connection.DEFAULT_TASK_QUEUE);
-            temporal = new Temporal(
-                    environment().temporal().get(),
-                    Names.require("task queue", requireNonNullElse(taskQueue, fallback)),
-                    environment().user());
+            temporal = environment()
+                    .connector()
+                    .connect(
+                            Names.require("task queue", requireNonNullElse(taskQueue, fallback)),
+                            environment().user());
         }
         return temporal;
     }

@@ -47,7 +47,17 @@ public final class DoctorCommand extends Verb {
 
     @Override
     protected Exit run() {
-        Exit exit = runChecks(temporal(), new DoctorRequest(namespace));
+        DoctorRequest request = new DoctorRequest(namespace);
+        Exit exit;
+        try {
+            exit = runChecks(temporal(), request);
+        } catch (Unreachable failure) {
+            checks.add(failed(
+                    "temporal",
+                    String.valueOf(failure.getMessage()),
+                    "check the kubeconfig's context and the worker's pod, or set TEMPORAL_ADDRESS"));
+            exit = Exit.UNREACHABLE;
+        }
         print(
                 new Document(exit == Exit.OK, checks),
                 () -> checks.stream().map(DoctorCommand::text).collect(joining()));
@@ -81,7 +91,9 @@ public final class DoctorCommand extends Verb {
     }
 
     private static Check checkTemporal(Temporal temporal) {
-        String where = Connection.address(temporal.client()) + ", namespace " + temporal.namespace();
+        String where = temporal.apiServer() != null
+                ? "through Kubernetes at " + temporal.apiServer() + ", as " + temporal.user()
+                : Connection.address(temporal.client()) + ", namespace " + temporal.namespace();
         try {
             temporal.service()
                     .describeNamespace(DescribeNamespaceRequest.newBuilder()

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.identity.User;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
@@ -83,7 +84,7 @@ public final class ListCommand extends Verb {
     }
 
     private static String text(Listing.Page page) {
-        String headings = "ID,TYPE,CLUSTER,BY,WHEN,TOOK,PHASE,PROGRESS,APPROVAL,CHANGED,REASON,MESSAGE";
+        String headings = "ID,TYPE,CLUSTER,BY,WHEN,TOOK,PHASE,PROGRESS,APPROVAL,OVERRIDES,CHANGED,REASON,MESSAGE";
         return (page.items().isEmpty() ? "No operations.\n" : Text.table(headings, page.items(), ListCommand::row))
                 + (page.next() == null ? "" : "For more, add: --page " + page.next());
     }
@@ -93,22 +94,28 @@ public final class ListCommand extends Verb {
                 item.id(),
                 item.type().workflowType(),
                 item.namespace() + "/" + item.cluster(),
-                item.schedule() != null ? "schedule " + item.schedule() : requireNonNullElse(item.requestedBy(), ""),
+                requester(item),
                 Times.format(item.createdAt()),
                 StatusText.took(item.startedAt(), item.finishedAt()),
                 item.phase().toString(),
                 item.progress(),
-                cell(approval(item)),
+                approval(item),
+                String.join(", ", item.overrides()),
                 cell(ChangesText.of(item)),
                 cell(requireNonNullElse(item.reason(), item.undoes() == null ? "" : "undo " + item.undoes())),
                 cell(item.phase() == Phase.SUCCEED ? "" : item.message()));
+    }
+
+    private static String requester(OperationStatus item) {
+        String name = item.requestedBy() == null ? "" : User.shown(item.requestedBy(), item.requesterVerified());
+        return item.schedule() == null ? name : "schedule " + item.schedule() + (name.isEmpty() ? "" : " of " + name);
     }
 
     private static String approval(OperationStatus item) {
         return item.awaitsApproval()
                 ? "awaited"
                 : item.approvals().stream()
-                        .map(approval -> "by " + approval.by())
+                        .map(approval -> "by " + approval.shownBy())
                         .distinct()
                         .collect(joining(", "));
     }

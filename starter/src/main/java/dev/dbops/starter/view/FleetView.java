@@ -3,6 +3,7 @@ package dev.dbops.starter.view;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.fleet.FleetPolicy;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.client.FleetStatus.Row;
@@ -53,8 +54,8 @@ public final class FleetView {
     }
 
     private static String whoAndWhy(FleetStatus status) {
-        return "Requested by " + requireNonNullElse(status.requestedBy(), "an unnamed client")
-                + (status.reason() == null ? "; no reason given" : "; reason: " + status.reason());
+        return new Origin(status.requestedBy(), null, null, null)
+                .whoAndWhy(status.requesterVerified(), null, status.reason());
     }
 
     public void show(FleetStatus status) {

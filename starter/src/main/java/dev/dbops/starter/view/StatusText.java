@@ -110,8 +110,8 @@ public final class StatusText {
         }
         notes(status).forEach(note -> lines.add("Note: " + note));
         for (Approval approval : status.approvals()) {
-            lines.add(
-                    "Approval " + approval.of() + ": given by " + approval.by() + " at " + Times.format(approval.at()));
+            lines.add("Approval " + approval.of() + ": given by " + approval.shownBy() + " at "
+                    + Times.format(approval.at()));
         }
         status.leftovers().forEach(leftover -> lines.add("Not rolled back: " + leftover));
         return lines;

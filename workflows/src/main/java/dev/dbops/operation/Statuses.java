@@ -1,10 +1,6 @@
-package dev.dbops.starter.client;
+package dev.dbops.operation;
 
 import com.google.protobuf.Timestamp;
-import dev.dbops.operation.OperationStatus;
-import dev.dbops.operation.OperationType;
-import dev.dbops.operation.Phase;
-import dev.dbops.operation.StatusMemo;
 import dev.dbops.temporal.Payloads;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.enums.v1.PendingActivityState;
@@ -19,13 +15,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Builds an operation's status from its Temporal workflow's memo, history events and pending activities. */
-final class Statuses {
+public final class Statuses {
     private static final Duration WORKER_OVERDUE = Duration.ofSeconds(12);
 
     private Statuses() {}
 
     /** Returns the status in the workflow's memo, or empty if the workflow is not a dbops operation. */
-    static Optional<OperationStatus> of(WorkflowExecutionInfo run) {
+    public static Optional<OperationStatus> of(WorkflowExecutionInfo run) {
         return OperationType.ofWorkflowType(run.getType().getName()).map(type -> {
             OperationStatus status = StatusMemo.read(run.getMemo().getFieldsMap())
                     .orElseGet(() -> OperationStatus.submitted(
@@ -43,7 +39,7 @@ final class Statuses {
     }
 
     /** Returns the status that the operation had before a worker picked it up. */
-    static OperationStatus asSubmitted(OperationStatus now) {
+    public static OperationStatus asSubmitted(OperationStatus now) {
         return OperationStatus.submitted(
                 now.id(),
                 now.type(),
@@ -55,13 +51,13 @@ final class Statuses {
                 now.reason());
     }
 
-    static OperationStatus withNote(OperationStatus status, Optional<String> note) {
+    public static OperationStatus withNote(OperationStatus status, Optional<String> note) {
         String prefix = status.phase() == Phase.PENDING ? "" : status.message() + ": ";
         return note.isEmpty() ? status : status.withMessage(prefix + note.get());
     }
 
     /** Returns the final status, given the workflow's last event. A workflow that closed without recording a result counts as failed. */
-    static OperationStatus closedBy(HistoryEvent last, OperationStatus status) {
+    public static OperationStatus closedBy(HistoryEvent last, OperationStatus status) {
         if (status.phase().ended()) {
             return status;
         }
@@ -75,7 +71,7 @@ final class Statuses {
     }
 
     /** Returns what the operation is waiting for. Activities report that in heartbeats and retry errors, which do not grow the workflow history. */
-    static Optional<String> waitingFor(DescribeWorkflowExecutionResponse run) {
+    public static Optional<String> waitingFor(DescribeWorkflowExecutionResponse run) {
         if (run.hasPendingWorkflowTask() && overdue(run.getPendingWorkflowTask().getOriginalScheduledTime())) {
             return Optional.of("waiting for a worker");
         }
@@ -110,5 +106,15 @@ final class Statuses {
 
     private static Instant instant(Timestamp time) {
         return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
+    }
+
+    /** Returns whether this is the last event of a run. */
+    public static boolean closes(HistoryEvent event) {
+        return event.hasWorkflowExecutionCompletedEventAttributes()
+                || event.hasWorkflowExecutionFailedEventAttributes()
+                || event.hasWorkflowExecutionCanceledEventAttributes()
+                || event.hasWorkflowExecutionTerminatedEventAttributes()
+                || event.hasWorkflowExecutionTimedOutEventAttributes()
+                || event.hasWorkflowExecutionContinuedAsNewEventAttributes();
     }
 }
