@@ -97,6 +97,7 @@ class IdentityTest extends SimulatedTest {
     @Test
     void aFleetIsApprovedOnceByASecondPerson() {
         startFleet();
+        startFleet(); // the same id attaches to the first run
         assertThat(as("ana", "approve " + id).err()).contains("someone else must approve");
         assertThat(as("cid", "approve " + id).err()).contains("cid may not approve");
         assertThat(as("ben", "approve " + id).exit()).isZero();

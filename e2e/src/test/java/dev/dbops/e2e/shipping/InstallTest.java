@@ -80,6 +80,16 @@ class InstallTest {
                         .expect(0)
                         .out())
                 .contains("Result: Succeed", "Requested by " + restarter.name() + ";");
+        Map<String, String> pods = lab.uids("pg");
+        restarter
+                .dbops("restart", "pg", "--member", "pg-2", "--id", "by-command")
+                .expect(0);
+        assertThat(lab.uids("pg")).isEqualTo(pods);
+        assertThat(restarter
+                        .dbops("restart", "pg", "--id", "by-command")
+                        .expect(2)
+                        .err())
+                .contains("belongs to another request");
         assertThat(status("by-command").path("requestedBy").asText()).isEqualTo(restarter.name());
         assertThat(restarter.dbops("list").expect(0).out())
                 .contains("by-command", lab.namespace + "/patch")

@@ -1,6 +1,7 @@
 package dev.dbops.starter.client;
 
 import com.google.common.base.Stopwatch;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import dev.dbops.identity.Canceller;
 import dev.dbops.operation.Origin;
@@ -18,6 +19,7 @@ import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
@@ -100,7 +102,11 @@ public record Temporal(
                 options(requireId(id)).setStaticSummary(summary).setMemo(withOrigin);
         try {
             client.newUntypedWorkflowStub(workflowType, options.build()).start(arguments);
-        } catch (WorkflowExecutionAlreadyStarted taken) {
+        } catch (WorkflowException failure) {
+            // The SDK wraps the exception when it comes from creating an Operation resource.
+            if (Failures.causes(failure).noneMatch(WorkflowExecutionAlreadyStarted.class::isInstance)) {
+                throw failure;
+            }
             List<HistoryEvent> firstEvents = new History(this, id).next(WORKER_LIMIT);
             if (firstEvents.stream()
                     .noneMatch(event -> event.getWorkflowExecutionTerminatedEventAttributes()
