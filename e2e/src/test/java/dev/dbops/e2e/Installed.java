@@ -1,7 +1,6 @@
 package dev.dbops.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The chart with its defaults, serving one lab's namespace, as 'e2e/lab install-dbops' installs it. The lab's commands then go through Kubernetes. */
 public final class Installed implements AutoCloseable {
@@ -48,7 +48,10 @@ public final class Installed implements AutoCloseable {
         }
 
         public Shell.Result run(String input, String program, String... args) {
-            return Shell.run(env, input, Lists.asList(program, args));
+            return Shell.run(
+                    env,
+                    input,
+                    Stream.concat(Stream.of(program), Stream.of(args)).toList());
         }
     }
 
