@@ -75,6 +75,7 @@ class CommandLineTest extends SimulatedTest {
                 "restart db --timeout soon | not a duration",
                 "restart db --nope | Unknown option",
                 "scale db --replicas -1 | between 0 and",
+                "scale db --replicas +1 | give the new total",
                 "scale db --replicas 0 | use dbops stop",
                 "scale db | give one of --replicas",
                 "scale db --replicas 1 --offline db-0 | give one of --replicas",

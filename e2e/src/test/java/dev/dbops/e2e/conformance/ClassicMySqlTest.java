@@ -24,6 +24,6 @@ class ClassicMySqlTest extends Conformance {
 
         PlainSubjects.MYSQL.sql(database.primaryOfWhole(), "PURGE BINARY LOGS TO 'binlog.000002'");
         database.isRefused("reach back to its beginning", "rebuild", "--member", replica.name());
-        database.isRefused("reach back to its beginning", "scale", "--replicas", "+1");
+        database.isRefused("reach back to its beginning", "scale", "--replicas", "4");
     }
 }
