@@ -89,7 +89,7 @@ class ChartTest {
     }
 
     @Test
-    @Order(2)
+    @Order(3)
     void namesAreVerifiedThroughKubernetesAndUnverifiedThroughTemporal() {
         assertThat(lab.dbops("restart", "pg", "--dry-run", "-o", "json")
                         .expect(0)
