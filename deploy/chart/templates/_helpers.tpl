@@ -30,7 +30,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{/* A worker with no list serves every namespace, so an empty list must never be taken for a choice. */}}
 {{- define "dbops.requireNamespaces" -}}
 {{- if and .Values.namespaces .Values.allNamespaces }}
-{{- fail "namespaces and allNamespaces=true are both set; keep the list with --set allNamespaces=false, or drop it with --set namespaces=null" }}
+{{- fail "namespaces and allNamespaces=true are both set; keep the list with --set allNamespaces=false, or drop it with --set-json 'namespaces=[]'" }}
 {{- else if not (or .Values.namespaces .Values.allNamespaces) }}
 {{- fail "name the namespaces that the worker serves, as in --set 'namespaces={shop,billing}'. Or give --set allNamespaces=true, which lets it read every Secret and exec into every pod of the cluster, kube-system included" }}
 {{- end }}

@@ -46,7 +46,7 @@ class ChartTest {
         installRelease(old);
         Shell.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", "../deploy/chart/crds")
                 .expect(0);
-        helm("namespaces={" + lab.namespace + "}");
+        helm("allNamespaces=false", "[\"" + lab.namespace + "\"]");
         lab.awaitHealthy("pg");
     }
 
@@ -165,7 +165,7 @@ class ChartTest {
     @Order(6)
     void upgradedToClusterWideRightsItServesEveryNamespace() {
         // The webhook would then cover the namespaces of the tests that run beside this one.
-        helm("replicas=1,namespaces=null,allNamespaces=true,operations.enabled=false");
+        helm("replicas=1,allNamespaces=true,operations.enabled=false", "[]");
         Shell.eventually(() ->
                 assertThat(Lab.API.pods().inNamespace(home).list().getItems()).hasSize(1));
 
@@ -211,7 +211,7 @@ class ChartTest {
                 .expect(0);
     }
 
-    private static void helm(String setting) {
+    private static void helm(String setting, String namespaces) {
         Shell.run(
                         "helm",
                         "upgrade",
@@ -222,7 +222,9 @@ class ChartTest {
                         "-n",
                         home,
                         "--set",
-                        "image.tag=" + lab.namespace + "," + setting)
+                        "image.tag=" + lab.namespace + "," + setting,
+                        "--set-json",
+                        "namespaces=" + namespaces)
                 .expect(0);
     }
 
