@@ -181,7 +181,9 @@ public record PlainPostgres(String container) implements PlainServer {
 
         @Override
         public Optional<Obstacle> obstacle(Replica replica) {
-            return replica.debugContainer().obstacle(directories(replica));
+            return replica.debugContainer()
+                    .obstacle(directories(replica))
+                    .or(() -> CloneSlot.of(replica, container).flatMap(CloneSlot::obstacle));
         }
 
         @Override
@@ -191,6 +193,7 @@ public record PlainPostgres(String container) implements PlainServer {
             if (replica.reachable()) {
                 PostgresServer.run(replica.state(), replica.pod(), container, "quiesce", QUIESCE, CHECKPOINT_LIMIT);
             }
+            CloneSlot.of(replica, container).ifPresent(CloneSlot::drop);
             DataDirectory.empty(replica.debugContainer(), directories, primary);
         }
 

@@ -2,7 +2,9 @@ package dev.dbops.e2e.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.e2e.Lab;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** PostgreSQL 15 with a standby and no manager. */
@@ -26,6 +28,18 @@ class StreamingPostgresTest extends Conformance {
         database.losesNothing(
                 "rebuild",
                 () -> database.dbops("rebuild", "--member", standby.name()).expect(0));
+    }
+
+    @Test
+    void theSlotThatPgBasebackupCreatesIsDroppedForARebuild() {
+        Manifest withSlot = Manifest.of("postgres-streaming").edit("-c fast -N", "-c fast -N -C -S standby");
+        try (Deployed slotted = new Deployed(
+                PlainSubjects.postgres(withSlot, PlainSubjects.REPLICATED), new Lab(), Optional.of("standard"))) {
+            slotted.awaitHealthy();
+            slotted.dbops("rebuild", "--member", "pg-1").expect(0);
+            assertThat(sql(slotted.primaryOfWhole(), "select slot_name from pg_replication_slots where active"))
+                    .contains("standby");
+        }
     }
 
     @Test
