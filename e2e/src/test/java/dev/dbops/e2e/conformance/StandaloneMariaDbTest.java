@@ -18,6 +18,6 @@ class StandaloneMariaDbTest extends Conformance {
                         .expect(2)
                         .err())
                 .contains("max_connections");
-        assertThat(database.dbops("describe").out()).contains("-MariaDB");
+        assertThat(database.lab.dbops("clusters").out()).contains("-MariaDB");
     }
 }
