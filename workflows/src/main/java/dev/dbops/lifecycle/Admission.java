@@ -1,6 +1,7 @@
 package dev.dbops.lifecycle;
 
 import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
@@ -74,6 +75,10 @@ final class Admission {
                     "no worker picked up the request within " + Durations.format(pickUpWithin) + "; submit it again");
         }
         progress.origin.requireOnTime(request.options().holds());
+        // A fleet's operations start one after another, so only the first of them is on time.
+        if (!requestCheck.reset() && progress.origin.fleet() == null && REFUSES_HARM.applies()) {
+            window.requireStartNotMissed();
+        }
         progress.origin.authorize(Rights.toRun(request, false));
         progress.say("checking the request");
         String manifest = progress.origin.manifest();

@@ -37,6 +37,15 @@ final class WindowWait {
         return until.isAfter(now) ? Optional.of(hold) : Optional.empty();
     }
 
+    /** Refuses a request that arrives too long after its start time, as one from git may. With a window of its own, it waits for that instead. */
+    void requireStartNotMissed() {
+        Instant at = holds.at();
+        if (at != null && holds.window() == null && at.plus(holds.maxDelay()).isBefore(Progress.now())) {
+            throw new Refusal("the start time, " + Times.format(at) + ", passed more than --max-delay ("
+                    + Durations.format(holds.maxDelay()) + ") ago; submit it again with a time in the future");
+        }
+    }
+
     /** Sleeps until the start time or maintenance window. Rechecks after each sleep, because a worker outage may have outlasted the window. */
     void await(Cluster cluster) {
         for (Optional<Hold> next = nextHold(cluster); next.isPresent(); next = nextHold(cluster)) {

@@ -17,13 +17,30 @@ import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.worker.Worker;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class OutageTest {
-    /** In real time: the test server skips none while a workflow waits for a worker. */
     @Test
     void aScheduledRunThatFoundNoWorkerInTimeIsNotCarriedOutLate() throws InterruptedException {
+        assertRefused(
+                "nightly", Holds.NONE.withMaxDelay(Duration.ofSeconds(1)), 1100, "the schedule nightly was missed");
+    }
+
+    @Test
+    void aRequestThatArrivesLongAfterItsStartTimeIsRefused() throws InterruptedException {
+        assertRefused(
+                null,
+                Holds.NONE.withAt(Instant.now().minus(Duration.ofMinutes(11))),
+                0,
+                "passed more than --max-delay (10m) ago");
+    }
+
+    /** In real time: the test server skips none while a workflow waits for a worker. */
+    private static void assertRefused(@Nullable String schedule, Holds holds, long outageMillis, String reason)
+            throws InterruptedException {
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
                 .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
                         .setDataConverter(Payloads.converter())
@@ -34,12 +51,10 @@ class OutageTest {
                             "Stop",
                             WorkflowOptions.newBuilder()
                                     .setTaskQueue("test")
-                                    .setMemo(new Origin("ana", "nightly", null, null).memo())
+                                    .setMemo(new Origin("ana", schedule, null, null).memo())
                                     .build());
-            stop.start(new StopRequest(
-                    Target.of("default", "db"),
-                    Options.DEFAULT.withHolds(Holds.NONE.withMaxDelay(Duration.ofSeconds(1)))));
-            TimeUnit.MILLISECONDS.sleep(1100);
+            stop.start(new StopRequest(Target.of("default", "db"), Options.DEFAULT.withHolds(holds)));
+            TimeUnit.MILLISECONDS.sleep(outageMillis);
 
             Worker worker = temporal.newWorker("test");
             worker.registerWorkflowImplementationTypes(StopWorkflowImpl.class);
@@ -48,7 +63,7 @@ class OutageTest {
 
             assertThatThrownBy(() -> stop.getResult(OperationStatus.class))
                     .rootCause()
-                    .hasMessageContaining("the schedule nightly was missed");
+                    .hasMessageContaining(reason);
         }
     }
 }
