@@ -66,6 +66,9 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
         spec.request().validate();
         requireUsableId(operation, spec);
         decisions.authorizer().require(user, Rights.toRun(spec.request(), false));
+        if (!operation.owners().isEmpty()) {
+            requireRightToCancel(user, operation);
+        }
         Attestation requester = decisions.signer().sign(user, OperationSpec.REQUESTER, operation.digest());
         operation
                 .json()
@@ -98,6 +101,7 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
         }
         if (!old.ended() && !old.deleted()) {
             keepFinalizer(operation);
+            reviewOwners(user, operation, old);
         }
         stamp(
                 operation,
@@ -113,6 +117,22 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
             }
             return decisions.cancellation(user, old.id(), List.of(old.permissionTo(Rights.CANCEL)));
         });
+    }
+
+    /** The garbage collector deletes an Operation whose owners are all gone, so a change of owners can cancel it under the collector's name. */
+    private void reviewOwners(User user, OperationResource operation, OperationResource old) {
+        if (!old.owners().containsAll(operation.owners())) {
+            throw new Refusal(
+                    "an unfinished Operation cannot be given a new owner, because the owner's deletion would cancel it; set metadata.ownerReferences when you create it");
+        } else if (!operation.owners().isEmpty() && !operation.owners().equals(old.owners())) {
+            requireRightToCancel(user, old);
+        }
+    }
+
+    private void requireRightToCancel(User user, OperationResource operation) {
+        if (!CLEANERS.contains(user.name())) {
+            decisions.authorizer().require(user, List.of(operation.permissionTo(Rights.CANCEL)));
+        }
     }
 
     /** Replaces any new value of the annotation with the signed name of the user who wrote it. */
@@ -131,9 +151,7 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
         if (old.ended() || old.deleted()) {
             return;
         }
-        if (!CLEANERS.contains(user.name())) {
-            decisions.authorizer().require(user, List.of(old.permissionTo(Rights.CANCEL)));
-        }
+        requireRightToCancel(user, old);
         if (!request.dryRun() && !old.deletedBy().contains(user.name())) {
             deletions.note(request.namespace(), old.name(), user.name());
         }

@@ -14,6 +14,9 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An Operation resource, as JSON. */
 record OperationResource(ObjectNode json) {
@@ -82,6 +85,16 @@ record OperationResource(ObjectNode json) {
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
+    }
+
+    /** Returns the fields of each owner reference by which the garbage collector looks for the owner. */
+    Set<List<String>> owners() {
+        return json.at("/metadata/ownerReferences")
+                .valueStream()
+                .map(owner -> Stream.of("apiVersion", "kind", "name", "uid")
+                        .map(field -> owner.path(field).asText())
+                        .toList())
+                .collect(Collectors.toSet());
     }
 
     boolean deleted() {

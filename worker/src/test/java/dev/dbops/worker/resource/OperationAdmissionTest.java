@@ -111,6 +111,28 @@ class OperationAdmissionTest {
     }
 
     @Test
+    void anOwnerIsNoWayAroundTheRightToCancel() throws IOException {
+        ObjectNode owned = ownedBy(object("{type: Restart, cluster: pg}"), "a", "b");
+        assertThatThrownBy(() -> review("CREATE", "ana", owned, owned.objectNode()))
+                .hasMessageContaining("may not cancel");
+        grants.add("ana cancel");
+        ObjectNode old = review("CREATE", "ana", owned, owned.objectNode()).json();
+
+        assertThatThrownBy(() -> review("UPDATE", "ana", ownedBy(old, "gone"), old))
+                .hasMessageContaining("cannot be given a new owner");
+        assertThatThrownBy(() -> review("UPDATE", "eve", ownedBy(old, "gone"), ownedBy(old)))
+                .hasMessageContaining("cannot be given a new owner");
+        assertThatThrownBy(() -> review("UPDATE", "eve", ownedBy(old, "a"), old))
+                .hasMessageContaining("may not cancel");
+        assertThat(review("UPDATE", "system:kube-controller-manager", ownedBy(old, "a"), old)
+                        .owners())
+                .hasSize(1);
+        assertThat(review("UPDATE", "eve", ownedBy(old, "b", "a"), old).owners())
+                .hasSize(2);
+        assertThat(review("UPDATE", "eve", ownedBy(old), old).owners()).isEmpty();
+    }
+
+    @Test
     void aCheckThatCannotBeMadeDeniesTheRequest() throws IOException {
         authorizer = (user, permission) -> {
             throw new KubernetesClientException("timed out");
@@ -163,5 +185,15 @@ class OperationAdmissionTest {
     private static ObjectNode object(String spec) throws IOException {
         return (ObjectNode) new YAMLMapper()
                 .readTree("{metadata: {namespace: shop, name: patch, generation: 1}, spec: " + spec + "}");
+    }
+
+    /** The references share a uid, because the garbage collector also takes an owner for gone if only its name is wrong. */
+    private static ObjectNode ownedBy(ObjectNode object, String... owners) {
+        ObjectNode copy = object.deepCopy();
+        var references = copy.withObjectProperty("metadata").putArray("ownerReferences");
+        for (String owner : owners) {
+            references.addObject().put("kind", "ConfigMap").put("name", owner).put("uid", "1");
+        }
+        return copy;
     }
 }
