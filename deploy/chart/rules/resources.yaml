@@ -1,3 +1,2 @@
-# Running Operation resources. An update removes the finalizer, and old ones are deleted.
-- {apiGroups: [dbops.dev], resources: [operations], verbs: [get, list, watch, update, delete]}
-- {apiGroups: [dbops.dev], resources: [operations/status], verbs: [update]}
+# Deleting old Operation resources
+- {apiGroups: [dbops.dev], resources: [operations], verbs: [delete]}

@@ -91,7 +91,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{- define "dbops.clusterRules" -}}
 {{- if .Values.allNamespaces }}{{ include "dbops.namespacedRules" . }}{{ end }}
-{{- if (include "dbops.operations" . | fromYaml).enabled }}{{ .Files.Get "rules/identity.yaml" }}{{ end }}
+{{- if (include "dbops.operations" . | fromYaml).enabled }}{{ .Files.Get "rules/resource-status.yaml" }}{{ .Files.Get "rules/identity.yaml" }}{{ end }}
 {{- if .Values.rbac.nodes }}{{ .Files.Get "rules/nodes.yaml" }}{{ end }}
 {{- if .Values.rbac.storageClasses }}{{ .Files.Get "rules/storage-classes.yaml" }}{{ end }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks-definitions.yaml" }}{{ end }}

@@ -36,8 +36,10 @@ import picocli.CommandLine.Option;
 
 /** The worker's flags that turn on the Operation resource, its admission webhook and the gateway. The Helm chart sets them. */
 public final class ResourceOptions {
-    public static final List<RbacRules> RBAC_RULES =
-            List.of(new RbacRules("resources", "rbac.create", false), new RbacRules("identity", "rbac.create", true));
+    public static final List<RbacRules> RBAC_RULES = List.of(
+            new RbacRules("resources", "rbac.create", false),
+            new RbacRules("resource-status", "rbac.create", true),
+            new RbacRules("identity", "rbac.create", true));
 
     private static final Logger LOG = LoggerFactory.getLogger(ResourceOptions.class);
     private static final Duration CLEAN_EVERY = Duration.ofMinutes(5);

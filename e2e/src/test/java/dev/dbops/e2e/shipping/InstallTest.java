@@ -160,6 +160,13 @@ class InstallTest {
                 assertThat(status("held").path("warnings").toString()).contains("must be approved through Kubernetes"));
         assertThat(restarter.kubectl("delete", "operation", "held").expect(1).err())
                 .contains("may not cancel");
+        String owned =
+                "{\"metadata\":{\"ownerReferences\":[{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"name\":\"gone\",\"uid\":\"1\"}]}}";
+        assertThat(restarter
+                        .kubectl("patch", "operation", "held", "--type=merge", "-p", owned)
+                        .expect(1)
+                        .err())
+                .contains("cannot be given a new owner");
 
         approver.kubectl("annotate", "operation", "held", "dbops.dev/approve=somebody-else")
                 .expect(0);
@@ -245,6 +252,14 @@ class InstallTest {
         operator.kubectl("delete", "operation", "later", "--timeout=2m").expect(0);
         assertThat(operator.dbops("watch", lab.namespace + "/later").expect(3).out())
                 .contains("cancelled by " + operator.name() + "\n");
+
+        operator.apply(operation(
+                        "missed", "{type: Stop, cluster: one, options: {holds: {at: \"2020-01-01T00:00:00Z\"}}}"))
+                .expect(0);
+        operator.kubectl("wait", "operation/missed", "--for=condition=Finished", "--timeout=1m")
+                .expect(0);
+        assertThat(status("missed").path("message").asText()).contains("passed more than --max-delay");
+        assertThat(lab.pods("one")).hasSize(1);
 
         // Deleting the workflow stands for the end of Temporal's retention.
         Map<String, String> pods = lab.uids("pg");
@@ -337,6 +352,21 @@ class InstallTest {
 
     @Test
     @Order(11)
+    void deletingANamespaceEndsItsOperationsThoughTheWorkerHasLostItsRole() {
+        operator.apply(operation(
+                        "stranded", "{type: Stop, cluster: two, options: {holds: {at: \"2100-01-01T00:00:00Z\"}}}"))
+                .expect(0);
+        operator.kubectl("wait", "operation/stranded", "--for=jsonpath={.status.hold.kind}=window", "--timeout=2m")
+                .expect(0);
+
+        // As the namespace controller does, while the namespace itself stays for the last test.
+        lab.kubectl("delete", "role", "-l", "dbops.dev/release=dbops");
+        assertThat(lab.kubectl("get", "roles", "-o", "name")).doesNotContain("/dbops");
+        operator.kubectl("delete", "operation", "stranded", "--timeout=2m").expect(0);
+    }
+
+    @Test
+    @Order(12)
     void withoutAWorkerEveryRequestIsRefused() {
         Shell.run("kubectl", "-n", dbops.home, "scale", "statefulset", "dbops", "--replicas=0")
                 .expect(0);

@@ -77,7 +77,7 @@ class ManifestsTest {
                 .filteredOn(object -> object.getKind().equals("ClusterRole"))
                 .flatExtracting("rules")
                 .flatExtracting("resources")
-                .containsExactly("subjectaccessreviews", "logins", "storageclasses");
+                .containsExactly("operations", "operations/status", "subjectaccessreviews", "logins", "storageclasses");
         assertThat(template(
                                 REQUIRED
                                         + ",namespaces={a},rbac.storageClasses=false,operations.enabled=false,temporal.address=temporal:7233")

@@ -61,7 +61,10 @@ public record OperationStarter(
             // A name from a file recurs, so a Lease records the run for longer than Temporal or this resource may last.
             boolean named = spec.commandLine() == null
                     && !operation.json().path("metadata").hasNonNull("generateName");
-            ManifestRun earlier = named ? manifests.findManifestRun(operation.namespace(), operation.id()) : null;
+            // The Lease cannot be read in a namespace that is being deleted.
+            ManifestRun earlier = named && !operation.deleted()
+                    ? manifests.findManifestRun(operation.namespace(), operation.id())
+                    : null;
             if (earlier != null) {
                 return Optional.of(recorded(operation, earlier));
             } else if (operation.deleted()
@@ -163,8 +166,10 @@ public record OperationStarter(
     }
 
     private static Refusal taken(OperationResource operation) {
-        return new Refusal(
-                "the id " + operation.id() + " already belongs to another request; give this Operation a new name");
+        String advice = operation.json().path("spec").has("commandLine")
+                ? "choose another --id, or remove spec.commandLine from a copied Operation"
+                : "give this Operation a new name";
+        return new Refusal("the id " + operation.id() + " already belongs to another request; " + advice);
     }
 
     /** Returns the status of an Operation that ended with no workflow of its own. */
