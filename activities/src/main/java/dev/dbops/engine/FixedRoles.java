@@ -120,11 +120,12 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     /** Returns the hazards of restarting a member that would come back in another role, or as a replica with part of the data. */
     private List<MemberHazard> roleChanges(ComponentState state, Component seen, Survey survey) {
         List<MemberHazard> hazards = new ArrayList<>();
-        String first = seen.memberNames().get(0);
+        ReplicaSetup setup = probe.setup(state);
+        String first = setup.primaryAmong(seen.memberNames());
         if (seen.primary().isPresent()
                 && !seen.primaryOr("").equals(first)
                 && !state.expected().isEmpty()
-                && probe.setup(state).byOrdinal()) {
+                && setup.byOrdinal()) {
             Hazard swapped = HazardCode.DATA_LOSS.of(
                     seen.primaryOr("") + " is the primary, but the pods' startup script may make " + first
                             + " the primary and discard the others' data",
@@ -177,7 +178,17 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
         boolean notOurs = seen.whyUnsupported().isPresent()
                 && (state.replicas() > 1
                         || seen.replication().own().stream().anyMatch(ServerStatus.Managed.class::isInstance));
-        return fallback.scalingObstacle(state, replicas).or(() -> notOurs ? Optional.empty() : whyNoNewReplica(state));
+        return fallback.scalingObstacle(state, replicas)
+                .or(() -> notOurs ? Optional.empty() : whyNoNewReplica(state).or(() -> whyNoFurtherReplica(state)));
+    }
+
+    private Optional<Obstacle> whyNoFurtherReplica(ComponentState state) {
+        ReplicaSetup setup = probe.setup(state);
+        List<String> members = Pods.names(state.pods());
+        return setup.byOrdinal() && !members.isEmpty() && setup.namesItsReplicas(members)
+                ? Obstacle.of(
+                        "its startup script names each replica, so a further pod may start as a second, empty primary")
+                : Optional.empty();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.PlainServer.StartupSigns;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.List;
@@ -24,6 +25,13 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
     /** Matches the usual ways in which a script tells the first pod of a StatefulSet from the others. */
     private static final Pattern BY_ORDINAL = Pattern.compile("(?i)hostname|ordinal|pod_?(name|index)");
 
+    private static final Pattern NAMES_PRIMARY =
+            Pattern.compile("(?im)^\\s*\\w*(?:primary|master|leader)\\w*=\"?([-a-z0-9]+)");
+
+    /** Matches a test for one ordinal other than 0. */
+    private static final Pattern ONE_ORDINAL =
+            Pattern.compile("(?i)(hostname|ordinal|index)\\S*\\s+(==?|-eq)\\s+\"?[1-9]\\b|\\*-[1-9]\\)");
+
     static ReplicaSetup of(ComponentState state, RoleBlind server, StartupSigns signs) {
         List<Container> starters = starters(state.podSpec(), server.container());
         Set<String> mounted = starters.stream()
@@ -31,6 +39,15 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
                 .map(VolumeMount::getName)
                 .collect(Collectors.toSet());
         String text = TemplateText.of(state, starters, volume -> mounted.contains(volume.getName()));
+        NextPod next = NextPod.of(state);
+        for (Container container : starters) {
+            for (EnvVar variable : container.getEnv()) {
+                if (variable.getValueFrom() != null && variable.getValueFrom().getConfigMapKeyRef() != null) {
+                    text += "\n" + variable.getName() + "="
+                            + next.variable(container, variable.getName()).orElse("");
+                }
+            }
+        }
         return new ReplicaSetup(
                 signs, declaredRole(state.podSpec(), server, signs), TemplateText.withoutComments(text));
     }
@@ -61,6 +78,28 @@ record ReplicaSetup(StartupSigns signs, Role declared, String text) {
         return declared == Role.UNKNOWN
                 && signs.follows().matcher(text).find()
                 && BY_ORDINAL.matcher(text).find();
+    }
+
+    /** Returns the member that the script makes the primary: the one that a variable such as PRIMARY names, or else the first. */
+    String primaryAmong(List<String> members) {
+        return NAMES_PRIMARY
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .filter(members::contains)
+                .findFirst()
+                .orElse(members.get(0));
+    }
+
+    /** Whether the script picks out each replica, rather than the primary, so that a further pod may not become one. */
+    boolean namesItsReplicas(List<String> members) {
+        String primary = primaryAmong(members);
+        return ONE_ORDINAL.matcher(text).find()
+                || members.stream()
+                        .filter(member -> !member.equals(primary))
+                        .anyMatch(member -> Pattern.compile("(?<![-\\w])" + Pattern.quote(member) + "(?![-.\\w])")
+                                .matcher(text)
+                                .find());
     }
 
     /** Whether a pod that starts with an empty volume becomes a replica. {@code onlyReplicas} says that all the running pods are. */

@@ -90,7 +90,9 @@ record Replication(List<ServerStatus> own, List<ServerStatus> others, boolean de
         }
         return primary().equals(Optional.of(server))
                 ? MemberState.healthy(Role.PRIMARY)
-                : MemberState.unhealthy(Role.UNKNOWN, "should be a replica, but runs as a second primary")
+                : MemberState.unhealthy(
+                                Role.UNKNOWN,
+                                "should be a replica, but runs as a second primary, and may have taken writes")
                         .unableToStart();
     }
 

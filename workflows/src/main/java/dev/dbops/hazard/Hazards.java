@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Database;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
@@ -51,6 +52,7 @@ public final class Hazards {
                     .computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
                     .check(disturbance);
         }
+        byComponent.values().forEach(each -> each.checkUpstream(byComponent));
         return byComponent.values().stream()
                 .flatMap(each -> each.found.stream())
                 .toList();
@@ -129,6 +131,20 @@ public final class Hazards {
         outage(title + " is down until it is started");
     }
 
+    /** A primary in another workload may need these replicas to commit, unless it stops too. */
+    private void checkUpstream(Map<String, Hazards> all) {
+        Database.Source source = component.database().source();
+        Survey.WriteQuorum quorum = survey.writeQuorum();
+        if (stops && source != null && quorum != null) {
+            Hazards primary = all.get(source.component());
+            if (primary == null || !primary.stops) {
+                found.add(HazardCode.BLOCKS_WRITES.of(
+                        "the primary takes no writes while " + title + " is stopped, because of " + quorum.setting(),
+                        "change that setting first, or stop the whole cluster"));
+            }
+        }
+    }
+
     private void replacement(List<String> going) {
         int size = component.members().size();
         startAgain(going);
@@ -146,7 +162,9 @@ public final class Hazards {
         }
         addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED, HazardCode.BUDGET_BYPASSED);
         Survey.WriteQuorum quorum = survey.writeQuorum();
-        if (size == 1) {
+        if (size == 1 && quorum != null && component.database().source() != null) {
+            outage("the primary takes no writes while " + title + " restarts, because of " + quorum.setting());
+        } else if (size == 1) {
             outage(title + " has only one member");
         } else if (going.size() < size && component.includesFixedPrimary(going)) {
             outage(component.primaryOr("")

@@ -16,6 +16,7 @@ import dev.dbops.container.Containers;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Scripts;
+import dev.dbops.engine.StartupMarkers;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.PlainServer;
@@ -191,7 +192,8 @@ record PlainMySql(Container container, Client client, Function<ComponentState, G
         public Optional<Obstacle> obstacle(Replica replica) {
             String directory = directory(replica);
             return Cloning.mountedBelow(Pods.container(replica.pod(), client.container()), directory)
-                    .or(() -> replica.debugContainer().obstacle(List.of(directory)));
+                    .or(() -> replica.debugContainer().obstacle(List.of(directory)))
+                    .or(() -> StartupMarkers.obstacle(replica.state(), List.of(directory)));
         }
 
         @Override

@@ -2,8 +2,10 @@ package dev.dbops.engine.postgres;
 
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.component.ComponentState;
@@ -12,6 +14,7 @@ import dev.dbops.engine.FixedRolesKind;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Scripts;
+import dev.dbops.engine.StartupMarkers;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
@@ -40,6 +43,8 @@ public record PlainPostgres(String container) implements PlainServer {
 
     private static final String STATUS = Scripts.read(PlainPostgres.class, "status.sh");
     private static final String SHUTDOWN = Scripts.read(PlainPostgres.class, "shutdown.sh");
+    private static final String SIGNAL =
+            "[ ! -f \"$data/PG_VERSION\" ] || [ -e \"$data/standby.signal\" ] || [ -e \"$data/recovery.conf\" ] || echo missing signal";
     private static final Duration LIMIT = Duration.ofSeconds(35);
     private static final Duration CHECKPOINT_LIMIT = Duration.ofSeconds(100);
     private static final Pattern CLONES = Pattern.compile("pg_basebackup|_REPLICATION_MODE=(slave|replica)");
@@ -135,12 +140,31 @@ public record PlainPostgres(String container) implements PlainServer {
                         .map(PostgresServer::directories)
                         .orElseGet(() -> UnmanagedPostgres.directories(state, pod, container)));
         return new Survey(
-                unsaved,
-                primary.map(PostgresSurvey::hazards).orElse(List.of()),
-                null,
-                primary.flatMap(PostgresSurvey::writesAwait).orElse(null),
-                null,
-                atStart);
+                        unsaved,
+                        primary.map(PostgresSurvey::hazards).orElse(List.of()),
+                        null,
+                        primary.flatMap(PostgresSurvey::writesAwait).orElse(null),
+                        null,
+                        atStart)
+                .plusMemberHazards(promotions(state, seen));
+    }
+
+    /** Finds the standbys that a restart would turn into primaries. */
+    private List<MemberHazard> promotions(ComponentState state, Component seen) {
+        List<String> standbys = seen.namesWhere(member -> member.role() == Role.REPLICA);
+        return state.answering(seen).stream()
+                .filter(pod -> standbys.contains(Pods.name(pod)))
+                .filter(pod -> !PostgresServer.lines(
+                                PostgresServer.run(state, pod, container, "signal", SIGNAL, LIMIT), "missing")
+                        .isEmpty())
+                .map(Pods::name)
+                .map(name -> new MemberHazard(
+                        name,
+                        Survey.Event.NEXT_START,
+                        HazardCode.DATA_LOSS.of(
+                                name + " has no standby.signal, so it would start as a second primary",
+                                "create that file in its data directory first")))
+                .toList();
     }
 
     @Override
@@ -181,8 +205,10 @@ public record PlainPostgres(String container) implements PlainServer {
 
         @Override
         public Optional<Obstacle> obstacle(Replica replica) {
+            List<String> directories = directories(replica);
             return replica.debugContainer()
-                    .obstacle(directories(replica))
+                    .obstacle(directories)
+                    .or(() -> StartupMarkers.obstacle(replica.state(), directories))
                     .or(() -> CloneSlot.of(replica, container).flatMap(CloneSlot::obstacle));
         }
 

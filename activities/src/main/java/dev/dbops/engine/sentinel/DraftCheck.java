@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,6 +30,7 @@ record DraftCheck(PodExec member, RedisCli cli) {
             $limit "$server" "$drafts/redis.conf" 2>&1 || true
             """;
 
+    private static final Set<String> PERSISTENCE = Set.of("appendonly", "save", "shutdown-on-sigterm");
     private static final String END = "dbops-end-of-check";
     private static final Pattern PARSE_ERROR = Pattern.compile("at line (\\d{1,6})\\R>>> '.*'\\R(.*)");
 
@@ -68,7 +70,7 @@ record DraftCheck(PodExec member, RedisCli cli) {
                 wanted.put(edit.key(), value);
             }
         }
-        if (wanted.keySet().stream().noneMatch(Defaults.KNOWN::containsKey)) {
+        if (wanted.keySet().stream().noneMatch(key -> Defaults.KNOWN.containsKey(key) || PERSISTENCE.contains(key))) {
             return List.of();
         }
         ServerDetails now = ServerDetails.ask(member.state(), member.pod(), cli);
@@ -91,7 +93,22 @@ record DraftCheck(PodExec member, RedisCli cli) {
             hazards.add(DATA_LOSS.of(
                     now.name() + " " + unloaded.get(), "turn on Redis persistence (appendonly or save) first"));
         }
+        Map<String, String> after = new HashMap<>(now.settings());
+        after.putAll(wanted);
+        if (persists(now.settings()) && !persists(after)) {
+            hazards.add(DATA_LOSS.of(
+                    "with these values, Redis would no longer save its data when its pod stops",
+                    "keep appendonly or save turned on"));
+        }
         return hazards;
+    }
+
+    private static boolean persists(Map<String, String> settings) {
+        List<String> onSigterm =
+                List.of(settings.getOrDefault("shutdown-on-sigterm", "").split(" "));
+        boolean snapshots = settings.getOrDefault("save", "").matches("(?s).*\\d.*") || onSigterm.contains("save");
+        return settings.getOrDefault("appendonly", "").equalsIgnoreCase("yes")
+                || (snapshots && !onSigterm.contains("nosave"));
     }
 
     private static void requireIncludes(List<Directive> lines) {

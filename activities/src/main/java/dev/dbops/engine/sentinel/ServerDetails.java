@@ -73,7 +73,8 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
         } else if (config.text("save").isEmpty()
                 && !List.of(onSigterm.split(" ")).contains("save")) {
             return Optional.of("has neither appendonly nor save turned on");
-        } else if (onSigterm.contains("nosave") || sections.text("init").strip().matches("(ba|da|a)?sh|.*\\.sh")) {
+        } else if (onSigterm.contains("nosave")
+                || sections.text("init").strip().matches("(ba|da|a)?sh|.*\\.sh|pause")) {
             return Optional.of(
                     "has only snapshots, and would take none as its pod stops (shutdown-on-sigterm, or a shell that does not forward SIGTERM)");
         } else if (server.info().text("rdb_last_bgsave_status").equals("err")) {

@@ -6,10 +6,13 @@ call 127.0.0.1 "$port" --csv CONFIG GET '*'
 echo @users
 call 127.0.0.1 "$port" --csv ACL LIST
 echo @directory # Redis' working directory is its data directory; needed if CONFIG is disabled
-readlink "/proc/$(printf '%s\n' "$about" | sed -n 's/^process_id:\([0-9]*\).*/\1/p')/cwd" 2>/dev/null
+pid=$(printf '%s\n' "$about" | sed -n 's/^process_id:\([0-9]*\).*/\1/p')
+readlink "/proc/$pid/cwd" 2>/dev/null
 echo @pwd
 pwd -P
-echo @init
-cat /proc/1/comm
+echo @init # the process that gets SIGTERM. With shareProcessNamespace, that is Redis' ancestor with no parent, not PID 1.
+[ "$(cat /proc/1/comm)" = pause ] || pid=1
+while parent=$(sed -n 's/^PPid:[^0-9]*//p' "/proc/${pid:=1}/status") && [ "${parent:-0}" != 0 ]; do pid=$parent; done
+cat "/proc/$pid/comm"
 echo @write # SET XX on a missing key changes nothing, but Redis refuses it whenever it would refuse a real write
 case $about in *role:master*) call 127.0.0.1 "$port" --csv SET dbops:write-probe 1 XX ;; esac

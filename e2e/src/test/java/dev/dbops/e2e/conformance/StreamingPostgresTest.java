@@ -43,6 +43,18 @@ class StreamingPostgresTest extends Conformance {
     }
 
     @Test
+    void aStandbyWithoutItsSignalFileIsNotRestarted() {
+        Member standby = database.replicas().get(0);
+        standby.sh("mv $PGDATA/standby.signal /tmp");
+        try {
+            database.isRefused("has no standby.signal", "restart");
+        } finally {
+            standby.sh("mv /tmp/standby.signal $PGDATA");
+        }
+        database.dbops("restart", "--dry-run").expect(0);
+    }
+
+    @Test
     void aStandbyThatCannotStartIsRebuilt() {
         database.rebuildsRuined("$PGDATA");
     }

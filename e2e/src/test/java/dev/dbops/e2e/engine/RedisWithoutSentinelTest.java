@@ -60,6 +60,48 @@ class RedisWithoutSentinelTest {
     }
 
     @Test
+    void stoppingTheReplicasThatWritesNeedOrTurningOffPersistenceIsRefused() {
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "appendonly=no", "--set", "save=")
+                        .expect(2)
+                        .err())
+                .contains("data-loss", "no longer save");
+
+        lab.dbops("stop", "cache", "--component", "replica", "--dry-run").expect(0);
+        lab.exec("cache-0", "redis-cli config set min-replicas-to-write 1");
+        assertThat(lab.dbops("stop", "cache", "--component", "replica")
+                        .expect(2)
+                        .err())
+                .contains("blocks-writes", "min-replicas-to-write");
+        lab.dbops("stop", "cache", "--dry-run").expect(0);
+    }
+
+    @Test
+    void aShellThatKeepsSigtermFromRedisIsFoundInASharedProcessNamespace() {
+        lab.with("kv", """
+                apiVersion: apps/v1
+                kind: StatefulSet
+                metadata: {name: kv}
+                spec:
+                  selector: {matchLabels: {app: kv}}
+                  template:
+                    metadata: {labels: {app: kv}}
+                    spec:
+                      shareProcessNamespace: true
+                      containers:
+                        - name: redis
+                          image: lab.local/databases:1
+                          command: [sh, -c, redis-server --dir /data --save 900 1 | cat]
+                          readinessProbe: {tcpSocket: {port: 6379}, periodSeconds: 1}
+                          volumeMounts: [{name: data, mountPath: /data}]
+                  volumeClaimTemplates:
+                    - metadata: {name: data}
+                      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """);
+
+        assertThat(lab.dbops("restart", "kv").expect(2).err()).contains("data-loss", "does not forward SIGTERM");
+    }
+
+    @Test
     void aPrimaryThatWouldStartEmptyOrRolesSwappedByHandAreRefused() {
         lab.exec("cache-0", "redis-cli config set appendonly no; redis-cli config set save ''");
         assertThat(lab.dbops("restart", "cache").expect(2).err()).contains("data-loss");
