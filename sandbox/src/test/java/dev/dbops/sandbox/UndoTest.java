@@ -1,9 +1,21 @@
 package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.catalog.Catalog;
+import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.resource.OperationSpec;
 import dev.dbops.sandbox.cluster.Manifests;
+import dev.dbops.scale.ScaleRequest;
+import dev.dbops.stop.StopRequest;
+import dev.dbops.temporal.Payloads;
+import dev.dbops.undo.Undoing;
+import dev.dbops.worker.access.Runs;
+import dev.dbops.worker.access.Undos;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
@@ -13,6 +25,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UndoTest extends SimulatedTest {
+    private final Undos undos = new Undos(new Runs(SANDBOX.temporal().client()));
+
     @BeforeEach
     void createCluster() {
         namespace.create(Manifests.cluster("db", 2));
@@ -32,7 +46,9 @@ class UndoTest extends SimulatedTest {
         String id = succeed(command).id();
         assertThat(desiredState()).isNotEqualTo(before);
 
-        assertThat(expect(0, undo(id)).undoes()).isEqualTo(id);
+        OperationStatus undone = expect(0, undo(id));
+        assertThat(undone.undoes()).isEqualTo(id);
+        undos.requireGenuine(asResource(undone));
 
         assertThat(desiredState()).isEqualTo(before);
         expect(2, undo(id));
@@ -40,7 +56,7 @@ class UndoTest extends SimulatedTest {
 
     @Test
     void aSwitchoverIsUndoneByMovingThePrimaryBack() {
-        expect(0, undo(succeed("switchover db").id()));
+        undos.requireGenuine(asResource(expect(0, undo(succeed("switchover db").id()))));
 
         assertThat(namespace.chronicle().promoted()).containsExactly("db-1", "db-0");
     }
@@ -77,6 +93,34 @@ class UndoTest extends SimulatedTest {
         assertThat(dbops("list db --phase failed").json().get("items").findValuesAsText("type"))
                 .containsExactly("Switchover");
         assertThat(dbops("list db --since 2199-01-01").json().get("items")).isEmpty();
+    }
+
+    @Test
+    void anOperationResourceCannotClaimToUndoWhatItDoesNot() {
+        OperationRequest genuine =
+                asResource(expect(0, undo(succeed("scale db --replicas 3").id())));
+        Options options = genuine.options();
+        List<OperationRequest> forged = List.of(
+                ScaleRequest.of(genuine.target(), options, 5, null),
+                new StopRequest(genuine.target(), options),
+                genuine.with(Target.of(namespace.name(), "other"), options),
+                genuine.with(genuine.target(), options.withUndoes(new Undoing("no-such-run", List.of()))));
+
+        assertThat(forged)
+                .allSatisfy(request -> assertThatThrownBy(() -> undos.requireGenuine(request))
+                        .hasMessageContaining("is not the undo of"));
+    }
+
+    /** Returns a run's request as the worker would read it from an Operation's spec. */
+    private OperationRequest asResource(OperationStatus run) {
+        var input = undos.runs()
+                .firstEvent(Runs.latest(run.id()))
+                .getWorkflowExecutionStartedEventAttributes()
+                .getInput();
+        Class<? extends OperationRequest> type = Catalog.of(run.type()).request();
+        OperationRequest request = Payloads.converter().fromPayload(input.getPayloads(0), type, type);
+        return OperationSpec.parse(run.namespace(), new OperationSpec(request, null).json())
+                .request();
     }
 
     private static Outcome undo(String id) {

@@ -308,6 +308,7 @@ class InstallTest {
         Account author = dbops.allowed("author", "one", "describe, stop, reconfigure");
         author.dbops("stop", "one", "--id", "stopped").expect(0);
         assertThat(author.dbops("undo", "stopped").expect(2).err()).contains("may not start");
+        operator.dbops("undo", "stopped").expect(0);
         assertThat(author.dbops("reconfigure", "one", "--set-from-secret", "a=pg/password")
                         .expect(2)
                         .err())

@@ -13,6 +13,7 @@ import dev.dbops.operation.Rights;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.worker.access.RunSignatures;
 import dev.dbops.worker.access.Runs;
+import dev.dbops.worker.access.Undos;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.api.schedule.v1.Schedule;
@@ -51,6 +52,8 @@ record ScheduleCalls(Runs runs, String taskQueue, RunSignatures signatures) {
                 .addAllPayloads(Iterables.limit(given.getInput().getPayloadsList(), 1))
                 .build();
         caller.require(permissionsToRun(caller, type, input, false));
+        Undos.requireNone(Inputs.operation(type, input)
+                .orElseGet(() -> Inputs.argument(input, 0, FleetRequest.class).operation()));
 
         Origin origin = new Origin(null, name, null, null, signatures.forSchedule(caller.user(), name, type, input));
         NewWorkflowExecutionInfo.Builder start = NewWorkflowExecutionInfo.newBuilder()

@@ -38,6 +38,7 @@ import dev.dbops.sealing.SealingKeyWorkflow;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.worker.access.RunSignatures;
 import dev.dbops.worker.access.Runs;
+import dev.dbops.worker.access.Undos;
 import io.grpc.Status;
 import io.temporal.api.workflowservice.v1.StartWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.StartWorkflowExecutionResponse;
@@ -121,6 +122,7 @@ record StartCalls(Runs runs, String taskQueue, RunSignatures signatures, boolean
     private static io.temporal.api.common.v1.Payloads checkedFleet(
             Caller caller, io.temporal.api.common.v1.Payloads input) {
         FleetRequest request = Inputs.argument(input, 0, FleetRequest.class);
+        Undos.requireNone(request.operation());
         Checkpoint given = Inputs.argument(input, 1, Checkpoint.class);
         if (given.targets().clusters().isEmpty()) {
             throw new Refusal("a fleet run needs at least one cluster");

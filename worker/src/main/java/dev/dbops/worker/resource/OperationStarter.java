@@ -29,6 +29,7 @@ import dev.dbops.time.Durations;
 import dev.dbops.time.Times;
 import dev.dbops.worker.access.RunSignatures;
 import dev.dbops.worker.access.Runs;
+import dev.dbops.worker.access.Undos;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
@@ -72,6 +73,7 @@ public record OperationStarter(
                 return Optional.of(ended(operation, Phase.CANCELLED, false, "cancelled before it started"));
             }
             requireOnTime(operation, spec.request().options().pickUpWithin());
+            new Undos(runs).requireGenuine(spec.request());
             String manifest =
                     spec.commandLine() != null ? spec.commandLine().manifest() : named ? operation.digest() : null;
             startWorkflow(operation, spec, requester.user(), subject, manifest);
