@@ -85,6 +85,21 @@ class UnmanagedPostgresTest {
     }
 
     @Test
+    void aPendingChangeOfWhereTheServerListensIsRefused() {
+        lab.with("pg", Manifest.of("postgres").ready());
+
+        lab.kubectl(
+                "exec",
+                "deployment/pg",
+                "--",
+                "sh",
+                "-c",
+                "psql -h 127.0.0.1 -U postgres -c 'alter system set port = 5433'");
+
+        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("blocks-writes", "another port");
+    }
+
+    @Test
     void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
         lab.with("pg", BELOW_A_VOLUME.ready());
 

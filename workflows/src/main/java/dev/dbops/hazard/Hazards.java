@@ -184,7 +184,9 @@ public final class Hazards {
     private void controllerRollout() {
         found.addAll(survey.hazards(Survey.Event.EVICTION, component.memberNames()));
         startAgain(component.memberNames());
-        DataSafety.ofReplacing(component, component.memberNames()).ifPresent(found::add);
+        if (!DataSafety.primaryStays(component, component.memberNames())) {
+            DataSafety.ofReplacing(component, component.memberNames()).ifPresent(found::add);
+        }
         addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.UNCHECKED);
         if (component.has(Workload.Trait.RECREATES)) {
             outage(title + " replaces all its pods at once");

@@ -57,6 +57,7 @@ public record PostgresServer(
             boolean readOnly,
             boolean readOnlyNext,
             @Nullable String brokenAt,
+            @Nullable String movedNext,
             long oldestTransaction,
             String standbyNames,
             int synchronousStandbys,

@@ -102,6 +102,12 @@ public record PostgresSurvey(
                     "PostgreSQL in " + server.name() + " could not start again, because of " + state.brokenAt(),
                     "fix that line; the view pg_file_settings says what is wrong with it"));
         }
+        if (state != null && state.movedNext() != null) {
+            return Optional.of(BLOCKS_WRITES.of(
+                    server.name() + " would start with another " + state.movedNext()
+                            + ", so its clients may not reach it",
+                    "restore that setting; the view pg_file_settings shows where it is"));
+        }
         if (state == null || !state.readOnlyNext() || state.readOnly()) {
             return Optional.empty();
         }

@@ -2,11 +2,15 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Lifecycle;
+import io.fabric8.kubernetes.api.model.LifecycleHandler;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One Redis server's full configuration and ACLs. It holds passwords, so it must never be returned to Temporal.
@@ -77,6 +81,10 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
                 || sections.text("init").strip().matches("(ba|da|a)?sh|.*\\.sh|pause")) {
             return Optional.of(
                     "has only snapshots, and would take none as its pod stops (shutdown-on-sigterm, or a shell that does not forward SIGTERM)");
+        } else if (server.pod().getSpec().getContainers().stream()
+                .map(Container::getLifecycle)
+                .anyMatch(ServerDetails::skipsSnapshot)) {
+            return Optional.of("has only snapshots, and its preStop hook stops it without a last one");
         } else if (server.info().text("rdb_last_bgsave_status").equals("err")) {
             return Optional.of(
                     "has only snapshots, and the last one failed (appendonly is off, and BGSAVE reported an error)");
@@ -85,6 +93,14 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
                 ? Optional.of(
                         "has only snapshots, and one takes longer than its pod's grace period (terminationGracePeriodSeconds)")
                 : Optional.empty();
+    }
+
+    private static boolean skipsSnapshot(@Nullable Lifecycle hooks) {
+        return Optional.ofNullable(hooks)
+                .map(Lifecycle::getPreStop)
+                .map(LifecycleHandler::getExec)
+                .filter(exec -> String.join(" ", exec.getCommand()).matches("(?is).*(nosave|kill\\s+-(9|kill)).*"))
+                .isPresent();
     }
 
     /** Returns the credentials of each ACL user, or an empty map if Redis refused ACL LIST. */

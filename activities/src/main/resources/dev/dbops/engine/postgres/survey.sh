@@ -9,6 +9,9 @@ state=$(sql postgres -c "select json_build_object(
     from pg_settings where name = 'default_transaction_read_only'),
   'readOnlyNext', (select setting ~* '^(on|t|y|1)' from pg_file_settings
     where lower(name) = 'default_transaction_read_only' order by seqno desc limit 1),
+  'movedNext', (select min(s.name) from pg_settings s, lateral (select setting from pg_file_settings
+      where lower(name) = s.name order by seqno desc limit 1) f where s.source <> 'command line' and f.setting <> s.setting
+    and (s.name = 'port' or s.name = 'listen_addresses' and f.setting !~ '[*]|0[.]0[.]0[.]0')),
   'brokenAt', (select min(concat(f.sourcefile, ' line ', f.sourceline)) from pg_file_settings f
     left join pg_settings s on lower(s.name) = lower(f.name) where error is not null and (s.context is distinct from 'postmaster'
       or s.name = 'shared_preload_libraries' and current_setting('dynamic_library_path') = chr(36) || 'libdir' and exists (

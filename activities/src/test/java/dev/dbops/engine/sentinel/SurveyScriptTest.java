@@ -14,7 +14,7 @@ class SurveyScriptTest {
     void onlyAPrimaryIsTriedWithAWriteThatChangesNothing(String role, String write, @TempDir Path root) {
         FakeContainer container = new FakeContainer(root);
         FakeRedis redis = new FakeRedis(container);
-        container.replace("/proc/1/", "proc/1/");
+        container.replace("/proc/", "proc/");
         container.write("proc/1/comm", "tini\n");
         redis.on("* INFO all", "printf '%s\\r\\n' process_id:0 role:" + role);
         redis.on("* SET *", "echo \"$request\"");

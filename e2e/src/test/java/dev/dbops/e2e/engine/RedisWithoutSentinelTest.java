@@ -102,6 +102,42 @@ class RedisWithoutSentinelTest {
     }
 
     @Test
+    void aHookThatSkipsTheLastSnapshotIsRefusedAndReplicasInADeploymentNeedNoVolume() {
+        String deployment = """
+                ---
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata: {name: %1$s, labels: {app.kubernetes.io/instance: kv}}
+                spec:
+                  strategy: {type: Recreate}
+                  selector: {matchLabels: {app: %1$s}}
+                  template:
+                    metadata: {labels: {app: %1$s, app.kubernetes.io/instance: kv}}
+                    spec:
+                      containers:
+                        - name: redis
+                          image: lab.local/databases:1
+                          command: [redis-server, --dir, /data, --protected-mode, "no", %2$s]
+                          lifecycle: {preStop: {exec: {command: [redis-cli, shutdown, nosave]}}}
+                          readinessProbe: {tcpSocket: {port: 6379}, periodSeconds: 1}
+                          volumeMounts: [{name: data, mountPath: /data}]
+                      volumes: [{name: data, %3$s}]
+                """;
+        lab.with(
+                "kv",
+                """
+                {apiVersion: v1, kind: Service, metadata: {name: lead}, spec: {selector: {app: lead}, ports: [{port: 6379}]}}
+                ---
+                {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: lead}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+                """
+                        + deployment.formatted("lead", "--save, '900 1'", "persistentVolumeClaim: {claimName: lead}")
+                        + deployment.formatted("follow", "--replicaof, lead, '6379'", "emptyDir: {}"));
+
+        lab.dbops("restart", "kv", "--component", "follow").expect(0);
+        assertThat(lab.dbops("restart", "kv").expect(2).err()).contains("data-loss", "preStop hook");
+    }
+
+    @Test
     void aPrimaryThatWouldStartEmptyOrRolesSwappedByHandAreRefused() {
         lab.exec("cache-0", "redis-cli config set appendonly no; redis-cli config set save ''");
         assertThat(lab.dbops("restart", "cache").expect(2).err()).contains("data-loss");
