@@ -151,6 +151,16 @@ class IdentityTest extends SimulatedTest {
     }
 
     @Test
+    void scalingToZeroTakesTheRightToStop() {
+        grants.addAll(List.of("ana scale a", "sal scale a"));
+        String scale = "scale a --dry-run -n " + id + " --replicas ";
+
+        assertThat(as("sal", scale + 2).exit()).isZero();
+        assertThat(as("sal", scale + 0).err()).contains("sal may not stop databases.dbops.dev/a");
+        assertThat(as("ana", scale + 0).err()).contains("would leave no primary");
+    }
+
+    @Test
     void usersSeeOnlyWhatTheyMay() {
         startFleet();
         grants.add("ben describe b");

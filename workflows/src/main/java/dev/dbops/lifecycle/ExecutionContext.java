@@ -8,6 +8,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Rights;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
@@ -136,6 +137,11 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     @Override
     public void checkData(String component) {
         execution.data.check(component, this);
+    }
+
+    @Override
+    public void requireRight(String verb) {
+        execution.progress.origin.authorize(List.of(Rights.on(cluster(), verb)));
     }
 
     @Override

@@ -94,6 +94,9 @@ public interface StepContext {
     /** Registers a result of the current step, such as a new image, that dbops verifies again before the operation may succeed. */
     void expect(Postcondition postcondition);
 
+    /** Refuses the operation unless its requester also has this RBAC verb on the database. For a need that shows only in planning. */
+    void requireRight(String verb);
+
     /** Requires the component to be healthy when the operation ends, except for members that were unhealthy when the plan was made. */
     void expectServing(String component);
 

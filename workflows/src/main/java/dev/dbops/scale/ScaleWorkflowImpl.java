@@ -8,11 +8,13 @@ import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationType;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
@@ -33,9 +35,7 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
     private static Plan byCount(ScaleRequest request, Cluster cluster, StepContext context) {
         return Plan.forEach(cluster.selectOrOnly(request.target().components(), component -> false), component -> {
             int replicas = request.replicasFor(context.before(cluster).component(component.name()));
-            String obstacle = context.activities(WorkloadActivities.class)
-                    .scalingObstacle(context.scope(component.name()), replicas);
-            return ScalePlanner.plan(component, replicas, obstacle);
+            return ScalePlanner.plan(component, replicas, checkSize(component, replicas, context));
         });
     }
 
@@ -47,11 +47,16 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
             Scope scope = context.scope(component.name());
             MemberNames roster = context.activities(NamedMemberActivities.class).readRoster(scope);
             return NamedScalePlanner.plan(
-                    request,
-                    component,
-                    roster,
-                    replicas -> context.activities(WorkloadActivities.class).scalingObstacle(scope, replicas));
+                    request, component, roster, replicas -> checkSize(component, replicas, context));
         });
+    }
+
+    /** Returns why the component cannot have this size, or null. Removing every member stops it, so that takes the right to stop. */
+    private static @Nullable String checkSize(Component component, int replicas, StepContext context) {
+        if (replicas == 0 && component.replicas() > 0) {
+            context.requireRight(OperationType.STOP.verb());
+        }
+        return context.activities(WorkloadActivities.class).scalingObstacle(context.scope(component.name()), replicas);
     }
 
     private static ScaleRequest inverse(FinishedOperation.Changes<Change.Replicas> scale) {
