@@ -26,6 +26,9 @@ import org.junit.jupiter.api.Test;
 
 /** Replica sets that are not three equal members. */
 class MongoDbTest {
+    private static final String CREATE_ROOT =
+            "mongosh admin --quiet --eval \"db.createUser({user: 'root', pwd: 'lab-only-password', roles: ['root']})\"";
+
     private static final MongoWitness MONGO = MongoWitness.LAB;
 
     private Deployed set;
@@ -157,9 +160,7 @@ class MongoDbTest {
                                         "command: [sh, -c, '[ ! -e /data/db/wipe ] || rm -r /data/db/*; exec mongod --config /settings/mongod.conf']")),
                 new Lab(),
                 Optional.of("standard"));
-        String createRoot =
-                "mongosh admin --quiet --eval \"db.createUser({user: 'root', pwd: 'lab-only-password', roles: ['root']})\"";
-        Shell.eventually(() -> set.lab.exec("mongo-0", createRoot));
+        Shell.eventually(() -> set.lab.exec("mongo-0", CREATE_ROOT));
         set.dbops("restart").expect(0);
 
         set.dbops("stop").expect(0);
@@ -175,7 +176,7 @@ class MongoDbTest {
         String before = set.uids().get("mongo-0");
         String id = set.lab.detach("restart", "mongo");
         Shell.eventually(() -> assertThat(set.uids()).containsKey("mongo-0").doesNotContainValue(before));
-        Shell.eventually(() -> set.lab.exec("mongo-0", createRoot)); // as the official image's entry point would
+        Shell.eventually(() -> set.lab.exec("mongo-0", CREATE_ROOT)); // as the official image's entry point would
         assertThat(set.lab.inProcess(List.of("watch", id)).expect(1).all()).contains("mongo-0 started empty");
     }
 
@@ -245,6 +246,7 @@ class MongoDbTest {
                         .edit("    replication:\n.*\n", "")),
                 new Lab(),
                 Optional.of("standard"));
+        Shell.eventually(() -> set.lab.exec("mongo-0", CREATE_ROOT));
         set.lab.awaitHealthy("mongo");
         assertThat(set.dbops("describe").out()).contains("engine mongodb", "healthy", "primary");
         set.dbops("restart").expect(0);
@@ -253,7 +255,7 @@ class MongoDbTest {
         String before = set.uids().get("mongo-0");
         set.dbops("reconfigure", "--set", "operationProfiling.slowOpThresholdMs=250")
                 .expect(0);
-        assertThat(set.lab.exec("mongo-0", "mongosh --quiet --eval 'db.getProfilingStatus().slowms'"))
+        assertThat(set.lab.exec("mongo-0", MONGO.command("db.getProfilingStatus().slowms")))
                 .contains("250");
         assertThat(set.uids()).containsEntry("mongo-0", before);
     }
