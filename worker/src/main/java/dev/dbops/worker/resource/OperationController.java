@@ -68,7 +68,11 @@ public final class OperationController implements AutoCloseable {
                     cleanUp(operation, object);
                 } else {
                     // Only an Operation with a status owns its id, so nothing reaches another request's run.
-                    operation.status().ifPresent(status -> deliverDecisions(operation, status));
+                    operation.status().ifPresent(status -> {
+                        deliverDecisions(operation, status);
+                        // Left in place, such a value would make writing it again a change that the webhook cannot see.
+                        operation.withoutUnstamped().ifPresent(resources::update);
+                    });
                 }
             } catch (KubernetesClientException changedMeanwhile) {
                 Faults.rethrowUnless(changedMeanwhile, 404, 409);

@@ -80,6 +80,21 @@ record OperationResource(ObjectNode json) {
         return Optional.ofNullable(json.at("/metadata/annotations").path(key).textValue());
     }
 
+    /** Returns a copy without any approval or cancellation that the webhook did not stamp, or empty if there is none. */
+    Optional<OperationResource> withoutUnstamped() {
+        List<String> unstamped = Stream.of(APPROVE, CANCEL)
+                .filter(key -> annotation(key)
+                        .filter(text -> attestation(text).isEmpty())
+                        .isPresent())
+                .toList();
+        if (unstamped.isEmpty()) {
+            return Optional.empty();
+        }
+        ObjectNode copy = json.deepCopy();
+        copy.withObject("/metadata/annotations").remove(unstamped);
+        return Optional.of(new OperationResource(copy));
+    }
+
     List<String> finalizers() {
         return json.at("/metadata/finalizers")
                 .valueStream()

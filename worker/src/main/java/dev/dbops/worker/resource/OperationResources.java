@@ -45,6 +45,10 @@ public record OperationResources(KubernetesClient api) {
                 .map(this::wrap);
     }
 
+    void update(OperationResource operation) {
+        resource(operation.json()).update();
+    }
+
     void updateStatus(OperationResource operation) {
         resource(operation.json()).updateStatus();
     }

@@ -89,6 +89,22 @@ class OperationAdmissionTest {
     }
 
     @Test
+    void aDecisionWrittenWithNoWebhookIsRemovedSoThatItCanBeRepeated() throws IOException {
+        grants.add("ben cancel");
+        OperationResource unchecked = annotate("ben", held(), OperationResource.APPROVE, "yes");
+        unchecked.json().withObject("/metadata/annotations").put(OperationResource.CANCEL, "yes");
+
+        OperationResource cleaned = unchecked.withoutUnstamped().orElseThrow();
+        OperationResource repeated = annotate("ben", cleaned, OperationResource.CANCEL, "yes");
+
+        assertThat(cleaned.annotation(OperationResource.APPROVE))
+                .isEqualTo(unchecked.annotation(OperationResource.APPROVE));
+        assertThat(repeated.annotation(OperationResource.CANCEL).flatMap(OperationResource::attestation))
+                .isPresent();
+        assertThat(repeated.withoutUnstamped()).isEmpty();
+    }
+
+    @Test
     void replacingAnOperationKeepsWhatTheWebhookAdded() throws IOException {
         OperationResource held = held();
         OperationResource replaced = review("UPDATE", "eve", object("{type: Restart, cluster: pg}"), held.json());
