@@ -204,6 +204,9 @@ spec:
                   manifest:
                     type: string
                     description: The hash by which 'dbops apply' recognises a file that it has applied before.
+                  admitted:
+                    type: boolean
+                    description: "Set by dbops, so that it can refuse a copy of this Operation."
               candidates:
                 type: array
                 items:

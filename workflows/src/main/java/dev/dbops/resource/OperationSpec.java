@@ -36,12 +36,14 @@ public record OperationSpec(
      * @param taskQueue the task queue on which the command will look for the operation
      * @param confirmedPlan the plan that the user confirmed at the prompt
      * @param manifest the hash by which 'dbops apply' recognises a file that it has applied before
+     * @param admitted set by dbops, so that it can refuse a copy of this Operation
      */
     public record CommandLine(
             String id,
             String taskQueue,
             @Nullable PlanKeys confirmedPlan,
-            @Nullable String manifest) {}
+            @Nullable String manifest,
+            @Nullable Boolean admitted) {}
 
     /** Parses a spec as strictly as a workflow parses its input, and throws a Refusal that names what is wrong. */
     public static OperationSpec parse(String namespace, JsonNode spec) {

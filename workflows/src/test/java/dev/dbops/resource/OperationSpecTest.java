@@ -31,7 +31,8 @@ class OperationSpecTest {
         Options options = Options.DEFAULT
                 .withAccept(List.of("unchecked"))
                 .withHolds(Holds.NONE.withWindow(Window.parse("Sat 02:00-04:00")));
-        var commandLine = new OperationSpec.CommandLine("Id", "dbops", new PlanKeys(List.of("step"), List.of()), null);
+        var commandLine =
+                new OperationSpec.CommandLine("Id", "dbops", new PlanKeys(List.of("step"), List.of()), null, null);
         for (OperationRequest request : List.of(
                 RestartRequest.of(TARGET, options),
                 new UpgradeRequest(TARGET, options, "postgres:17.6", null, null),

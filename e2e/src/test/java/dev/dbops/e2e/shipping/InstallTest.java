@@ -91,6 +91,16 @@ class InstallTest {
                         .err())
                 .contains("belongs to another request");
         assertThat(status("by-command").path("requestedBy").asText()).isEqualTo(restarter.name());
+        JsonNode copy = restarter
+                .kubectl("get", "operation", "by-command", "-o", "json")
+                .expect(0)
+                .json();
+        copy.withObject("/spec").remove("requester");
+        assertThat(restarter
+                        .apply(operation("copy", copy.path("spec").toString()))
+                        .expect(1)
+                        .err())
+                .contains("is a copy of by-command");
         assertThat(restarter.dbops("list").expect(0).out())
                 .contains("by-command", lab.namespace + "/patch")
                 .doesNotContain("unverified");

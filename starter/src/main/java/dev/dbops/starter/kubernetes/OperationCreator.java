@@ -89,7 +89,7 @@ final class OperationCreator extends WorkflowClientInterceptorBase {
                 .orElse(Origin.UNKNOWN)
                 .manifest();
         var commandLine =
-                new OperationSpec.CommandLine(id, taskQueue, (PlanKeys) memo.get(PlanKeys.CONFIRMED), manifest);
+                new OperationSpec.CommandLine(id, taskQueue, (PlanKeys) memo.get(PlanKeys.CONFIRMED), manifest, null);
         ObjectNode object = Payloads.json()
                 .createObjectNode()
                 .put("apiVersion", Protocol.API_VERSION)

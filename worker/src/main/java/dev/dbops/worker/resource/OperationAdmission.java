@@ -11,6 +11,7 @@ import dev.dbops.worker.access.Decisions;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The admission webhook's rules for an Operation. They check the user's RBAC permissions, and stamp the user's name on the object.
@@ -65,6 +66,7 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
         OperationSpec spec = operation.spec();
         spec.request().validate();
         requireUsableId(operation, spec);
+        refuseCopyOfCommand(operation, spec.commandLine());
         decisions.authorizer().require(user, Rights.toRun(spec.request(), false));
         if (!operation.owners().isEmpty()) {
             requireRightToCancel(user, operation);
@@ -75,6 +77,18 @@ public record OperationAdmission(String taskQueue, List<String> namespaces, Deci
                 .withObjectProperty("spec")
                 .set(OperationSpec.REQUESTER, Payloads.json().valueToTree(requester));
         keepFinalizer(operation);
+    }
+
+    /** No Lease records what the command creates, so a restored copy would run again once Temporal had forgotten it. Marks the original. */
+    private static void refuseCopyOfCommand(
+            OperationResource operation, OperationSpec.@Nullable CommandLine commandLine) {
+        if (commandLine == null) {
+            return;
+        } else if (commandLine.admitted() != null) {
+            throw new Refusal("this is a copy of " + commandLine.id()
+                    + ", which the dbops command has already submitted; to run it again, remove spec.commandLine");
+        }
+        operation.json().withObject("/spec/commandLine").put("admitted", true);
     }
 
     private void requireUsableId(OperationResource operation, OperationSpec spec) {

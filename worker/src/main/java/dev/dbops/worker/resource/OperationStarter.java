@@ -169,7 +169,7 @@ public record OperationStarter(
 
     private static Refusal taken(OperationResource operation) {
         String advice = operation.json().path("spec").has("commandLine")
-                ? "choose another --id, or remove spec.commandLine from a copied Operation"
+                ? "choose another --id"
                 : "give this Operation a new name";
         return new Refusal("the id " + operation.id() + " already belongs to another request; " + advice);
     }

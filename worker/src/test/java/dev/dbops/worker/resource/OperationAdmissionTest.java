@@ -105,6 +105,19 @@ class OperationAdmissionTest {
     }
 
     @Test
+    void aCopyOfWhatTheCommandCreatedIsRefused() throws IOException {
+        OperationResource created = create("{type: Restart, cluster: pg, commandLine: {id: patch, taskQueue: q}}");
+        Attestation stamp =
+                OperationResource.attestation(created.requester().toString()).orElseThrow();
+        ObjectNode copy = created.json().deepCopy();
+        copy.withObjectProperty("spec").remove("requester");
+
+        assertThat(signer.signed(stamp, created.digest())).isTrue();
+        assertThatThrownBy(() -> review("CREATE", "ana", copy, copy.objectNode()))
+                .hasMessageContaining("to run it again, remove spec.commandLine");
+    }
+
+    @Test
     void replacingAnOperationKeepsWhatTheWebhookAdded() throws IOException {
         OperationResource held = held();
         OperationResource replaced = review("UPDATE", "eve", object("{type: Restart, cluster: pg}"), held.json());
