@@ -3,6 +3,7 @@ package dev.dbops.e2e.charts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,7 +45,10 @@ class OfficialImagesTest {
         Chart.fetched("official-images");
         try (Lab lab = new Lab().with("db", MANIFEST.formatted(image, password, data, port))) {
             lab.ledger.addFlags("--fixed", "--host", "db");
-            assertThat(lab.describe("db").components().get(0).version()).startsWith(version);
+            // With no probe, the pod is Ready before the entry point has set root's password.
+            Shell.eventually(() ->
+                    assertThat(lab.describe("db").components().get(0).version()).startsWith(version));
+            lab.awaitHealthy("db");
 
             lab.ledger.losesNothing(client, "restart", "db");
             assertThat(lab.dbops("reconfigure", "db", "--set", setting)
