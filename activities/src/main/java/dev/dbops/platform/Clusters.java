@@ -21,6 +21,8 @@ import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -208,18 +210,33 @@ public final class Clusters {
                 poolers.add(component.name());
             }
         }
+        ManagedCluster whole = wholeRelease(ref, cluster).orElse(cluster);
         return new Cluster(
                 ref,
                 kubernetes.server(),
                 cluster.platform(),
                 cluster.availability(),
                 components,
-                cluster.windows(),
+                whole.windows(),
                 restrictions,
                 BackupMethods.exist(cluster),
                 poolers,
                 cluster.accepted(),
-                cluster.approvalPoints());
+                whole.approvalPoints());
+    }
+
+    /** Returns the Helm release of a workload that was called by its own name, so that this name escapes no approval or window of the release. */
+    private Optional<ManagedCluster> wholeRelease(ClusterRef ref, ManagedCluster part) {
+        if (part.resources().size() != 1) {
+            return Optional.empty();
+        }
+        HasMetadata workload = part.resources().get(0);
+        return Pods.label(workload, ClusterNames.RELEASE)
+                .filter(release -> !release.equals(ref.name())
+                        && (workload instanceof StatefulSet || workload instanceof Deployment)
+                        && ClusterNames.dependsOnOthers(workload))
+                .flatMap(release -> platforms.get(platforms.size() - 1).find(new ClusterRef(ref.namespace(), release)))
+                .filter(whole -> whole.resources().stream().map(Pods::uid).anyMatch(Pods.uid(workload)::equals));
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

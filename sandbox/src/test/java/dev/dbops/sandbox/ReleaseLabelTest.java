@@ -82,6 +82,18 @@ class ReleaseLabelTest extends SimulatedTest {
     }
 
     @Test
+    void aWorkloadsOwnNameEscapesNoApprovalOrWindowOfItsRelease() {
+        proxy.getMetadata().getAnnotations().put("dbops.dev/approval", "start");
+        proxy.getMetadata().getAnnotations().put("dbops.dev/window", "never");
+        namespace.create(installed(server, "ha", "ha"), installed(proxy, "ha", "ha"));
+
+        assertThat(refuse("restart server --dry-run")).contains("fix the annotation dbops.dev/window");
+        String id = detach("restart server --now");
+        awaitMessage(id, "waiting for approval");
+        SANDBOX.dbops("cancel", id);
+    }
+
+    @Test
     void aConfigMapThatTheReleaseSharesIsItsOwn() {
         proxy.getSpec()
                 .getTemplate()
