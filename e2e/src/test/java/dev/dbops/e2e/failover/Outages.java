@@ -75,7 +75,8 @@ record Outages(Lab lab, String cluster) implements AutoCloseable {
         Stream.of(pods).forEach(pod -> lab.kubectl("delete", "pod", pod, "--force", "--wait=false"));
         Shell.pause(Duration.ofSeconds(3));
         assertThat(Stream.of(pods).map(this::pod))
-                .allMatch(Pods::finished)
+                .allMatch(pod ->
+                        Pods.finished(pod) || pod.getSpec().getNodeName() == null) // a placeholder is never scheduled
                 .extracting(Pods::uid)
                 .isEqualTo(before);
     }
