@@ -201,6 +201,9 @@ public final class Hazards {
             DataSafety.ofRemoving(component, going).ifPresent(found::add);
         }
         addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED);
+        if (remaining == 0 && component.hasFixedRoles()) {
+            outage(title + " is down until it is scaled out again");
+        }
         Survey.WriteQuorum quorum = survey.writeQuorum();
         if (quorum != null && !quorum.followsSize() && remaining < quorum.members()) {
             found.add(HazardCode.BLOCKS_WRITES.of(

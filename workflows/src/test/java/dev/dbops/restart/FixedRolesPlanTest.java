@@ -19,6 +19,7 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
+import dev.dbops.scale.ScalePlanner;
 import dev.dbops.steps.MovePrimary;
 import dev.dbops.steps.PrimaryRestart;
 import dev.dbops.template.TemplatePlanner;
@@ -101,6 +102,17 @@ class FixedRolesPlanTest {
                         "restart db-0",
                         "wait until db is healthy",
                         "wait until read is healthy");
+    }
+
+    @Test
+    void scalingToZeroIsADeclaredOutage() {
+        Component server = fixed(Examples.healthy(0, 1));
+
+        assertThat(ScalePlanner.plan(server, 0, null)
+                        .checkedForHazards(Examples.cluster(server), List.of())
+                        .hazards())
+                .extracting(Hazard::code)
+                .containsExactly("outage");
     }
 
     @Test
