@@ -3,6 +3,7 @@ package dev.dbops.starter;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.starter.command.Environment;
@@ -67,7 +68,8 @@ public final class ClassPreloader {
         static final OperationStatus STATUS = OperationStatus.submitted(
                         "id", OperationType.STOP, "default", "pg", false, Instant.EPOCH)
                 .withSteps(List.of(
-                        new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH, null)));
+                        new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH, null)))
+                .endedWithoutRunning(Phase.SUCCEED, "done", false, Instant.EPOCH);
 
         @Override
         public void getSystemInfo(GetSystemInfoRequest request, StreamObserver<GetSystemInfoResponse> reply) {
