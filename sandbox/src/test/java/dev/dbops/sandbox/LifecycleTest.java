@@ -33,9 +33,11 @@ class LifecycleTest extends SimulatedTest {
     void cancelledWhilePendingItChangesNothing(Scenario scenario) {
         scenario.given().accept(namespace);
         Given.foreignQueue(namespace, 1);
+        // A failover does not wait in the queue, so an approval keeps it pending.
+        String hold = scenario.name().equals("failover") ? " --approval start" : "";
         String id = scenario.command().equals(Scenario.EVACUATE)
                 ? Scenario.detachEvacuation(namespace)
-                : detach(scenario.command());
+                : detach(scenario.command() + hold);
 
         cancel(id);
 
