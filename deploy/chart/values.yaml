@@ -50,6 +50,9 @@ kubeblocks:
   enabled: false          # grants the rights on KubeBlocks' resources
 cloudnativepg:
   enabled: false          # grants the rights on CloudNativePG's Clusters and Poolers
+copies:
+  enabled: false          # lets restore, backup --verify and migrate --image create and delete workloads and PVCs
+  retainedVolumes: false  # lets dbops have a scratch volume deleted where its StorageClass retains volumes; takes a ClusterRole
 managementCenters:
   enabled: false          # runs ManagementCenter resources, and grants the rights for that
 

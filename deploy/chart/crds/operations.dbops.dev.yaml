@@ -95,6 +95,7 @@ spec:
                 - Evacuate
                 - Expose
                 - Failover
+                - Restore
               cluster:
                 type: string
                 description: "The database in this namespace, as 'dbops clusters' names it."
@@ -326,6 +327,12 @@ spec:
               revision:
                 type: string
                 description: "Rollout: If set, the operation is refused unless this is still the StatefulSet's update revision when it starts."
+              verify:
+                type: boolean
+                description: "Backup: Whether to restore the backup into a scratch cluster, and check it there."
+              backup:
+                type: string
+                description: "Backup: With verify, an existing backup to check instead of a new one. Restore: The backup's name; null for the newest."
               member:
                 type: string
                 description: "Rebuild: The replica's pod."
@@ -401,6 +408,13 @@ spec:
                 items:
                   type: string
                 description: "Failover: The fenced pods to start again; if there are any, nothing is promoted."
+              to:
+                type: string
+                description: "Restore: The new cluster's name."
+              time:
+                type: string
+                format: date-time
+                description: "Restore: The point in time to recover to, on CloudNativePG."
           status:
             description: "The workflow's status, as 'dbops status -o json' prints it, with conditions. Only dbops writes it."
             type: object
@@ -549,3 +563,7 @@ spec:
                 items:
                   type: string
                 description: "The safeguards that the request sets aside: \"accept CODE\" for each hazard, and \"ignore-window\"."
+              restored:
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+                description: "The result of a restore or a drill, once it has passed."

@@ -86,12 +86,14 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- if (include "dbops.operations" . | fromYaml).enabled }}{{ .Files.Get "rules/resources.yaml" }}{{ end }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks.yaml" }}{{ end }}
 {{- if .Values.cloudnativepg.enabled }}{{ .Files.Get "rules/cloudnativepg.yaml" }}{{ end }}
+{{- if (.Values.copies).enabled }}{{ .Files.Get "rules/copies.yaml" }}{{ end }}
 {{- if .Values.managementCenters.enabled }}{{ .Files.Get "rules/management-centers.yaml" }}{{ end }}
 {{- end }}
 
 {{- define "dbops.clusterRules" -}}
 {{- if .Values.allNamespaces }}{{ include "dbops.namespacedRules" . }}{{ end }}
 {{- if (include "dbops.operations" . | fromYaml).enabled }}{{ .Files.Get "rules/resource-status.yaml" }}{{ .Files.Get "rules/identity.yaml" }}{{ end }}
+{{- if (.Values.copies).retainedVolumes }}{{ .Files.Get "rules/copy-volumes.yaml" }}{{ end }}
 {{- if .Values.rbac.nodes }}{{ .Files.Get "rules/nodes.yaml" }}{{ end }}
 {{- if .Values.rbac.storageClasses }}{{ .Files.Get "rules/storage-classes.yaml" }}{{ end }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks-definitions.yaml" }}{{ end }}

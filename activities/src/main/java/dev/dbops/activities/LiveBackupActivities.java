@@ -4,12 +4,15 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.BackupAges;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Pending;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
+import dev.dbops.recovery.BackupRecords;
+import dev.dbops.recovery.BackupTimes;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.steps.BackupActivities;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -52,6 +55,7 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
 
     @Override
     public void startBackup(ClusterRef cluster, String title, String name) {
+        ifAllowed(() -> records(cluster).before(name));
         try {
             method(cluster, title).start(name);
         } catch (KubernetesClientException failure) {
@@ -65,7 +69,41 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
     public String awaitBackup(ClusterRef cluster, String title, String name, Duration limit) {
         BackupMethod method = method(cluster, title);
         String advice = "the backup was not stopped; let it end, and give a longer --timeout next time";
-        return new Wait("the backup", limit, advice, method.watched()).until(() -> method.outcome(name));
+        BackupTimes times = times(cluster);
+        String completed;
+        try {
+            completed = new Wait("the backup", limit, advice, method.watched()).until(() -> method.outcome(name));
+        } catch (PermanentFailure failure) {
+            ifAllowed(times::backupFailed);
+            throw failure;
+        }
+        ifAllowed(times::backedUp);
+        ifAllowed(() -> records(cluster).after(name));
+        return completed;
+    }
+
+    @Override
+    public BackupAges readBackupAges(ClusterRef cluster) {
+        return times(cluster).ages();
+    }
+
+    /** A quota on Secrets, or an admission policy, must not fail a backup for want of its record. */
+    private static void ifAllowed(Runnable recording) {
+        try {
+            recording.run();
+        } catch (KubernetesClientException failure) {
+            if (Faults.isTransient(failure)) {
+                throw failure;
+            }
+        }
+    }
+
+    private BackupRecords records(ClusterRef cluster) {
+        return new BackupRecords(clusters, cluster, clusters.recentlyFound(cluster));
+    }
+
+    private BackupTimes times(ClusterRef cluster) {
+        return new BackupTimes(clusters.api(), cluster, clusters.recentlyFound(cluster));
     }
 
     @Override

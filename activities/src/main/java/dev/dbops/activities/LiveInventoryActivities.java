@@ -18,7 +18,9 @@ import dev.dbops.inventory.Inventory;
 import dev.dbops.inventory.Inventory.Item;
 import dev.dbops.inventory.InventoryActivities;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
+import dev.dbops.recovery.BackupTimes;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
@@ -103,10 +105,14 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
     private Optional<Item> inspect(Clusters finder, ClusterRef cluster, boolean selected) {
         try {
             ManagedCluster found = finder.find(cluster);
-            return selected || mayBeADatabase(found)
-                    ? Optional.of(Item.of(
-                            Description.of(finder.survey(cluster, found, false), queues.readQueue(finder, cluster))))
-                    : Optional.empty();
+            if (!selected && !mayBeADatabase(found)) {
+                return Optional.empty();
+            }
+            Description seen = Description.of(finder.survey(cluster, found, false), queues.readQueue(finder, cluster));
+            return Optional.of(Item.of(
+                    BackupMethods.exist(found)
+                            ? seen.with(new BackupTimes(finder.api(), cluster, found).ages())
+                            : seen));
         } catch (RuntimeException fault) {
             return unread(cluster, Faults.describe(fault));
         }

@@ -15,6 +15,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.ReplicationProbe.Answers;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -216,6 +217,11 @@ public final class FixedRoles implements Engine, Scaler, RestartHooks {
     @Override
     public Optional<ImageCheck> imageCheck() {
         return fallback.imageCheck();
+    }
+
+    @Override
+    public Optional<Copyable> copyable() {
+        return server.copyable();
     }
 
     @Override

@@ -1,17 +1,24 @@
 package dev.dbops.kubernetes;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Heartbeat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
 import io.fabric8.kubernetes.client.dsl.TailPrettyLoggable;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Extracts known errors from a container's log. The raw log may hold secrets and rows, and never leaves this class. */
 public final class PodLogs {
     private static final int LINES = 200;
+    private static final int MATCHES = 3;
 
     private PodLogs() {}
 
@@ -51,5 +58,22 @@ public final class PodLogs {
     /** Returns the kubectl logs command for the container, in quotes. */
     public static String command(Pod pod, String container) {
         return "'kubectl logs -n " + Pods.namespace(pod) + " " + Pods.name(pod) + " -c " + container + "'";
+    }
+
+    /** Searches the container's whole log, a line at a time, and returns the known errors in the first lines that match, or empty if none does. */
+    public static Optional<String> search(KubernetesClient api, Pod pod, String container, Predicate<String> wanted) {
+        try (BufferedReader log = new BufferedReader(
+                ExecShell.container(api, pod, container).withReadyWaitTimeout(0).getLogReader())) {
+            String found = log.lines()
+                    .filter(line -> {
+                        Heartbeat.beat();
+                        return wanted.test(line);
+                    })
+                    .limit(MATCHES)
+                    .collect(Collectors.joining("\n"));
+            return found.isEmpty() ? Optional.empty() : Optional.of(Redactor.line(found));
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 }

@@ -1,12 +1,14 @@
 package dev.dbops.platform;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.ManagedCluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -25,7 +27,7 @@ public final class BackupMethods {
     private BackupMethods() {}
 
     /** Whether the cluster has a backup method. Makes no API call and never throws, so that a wrong annotation cannot block a switchover. */
-    static boolean exist(ManagedCluster cluster) {
+    public static boolean exist(ManagedCluster cluster) {
         List<String> choices = choices(cluster);
         return choices.isEmpty() ? cluster.operatorBackup(null).isPresent() : !choices.equals(List.of(NONE));
     }
@@ -44,6 +46,27 @@ public final class BackupMethods {
         HasMetadata first = cluster.resources().get(0);
         return "annotate " + first.getKind() + " " + Pods.name(first) + " with " + ANNOTATION + "=cronjob/NAME"
                 + cluster.backupAdvice();
+    }
+
+    /** Returns the name in an annotation's value of the form cronjob/NAME, and refuses any other value. */
+    public static String cronJobIn(String annotation, String value) {
+        Matcher cronJob = CRON_JOB.matcher(value.strip());
+        if (!cronJob.matches()) {
+            throw new Refusal("the annotation " + annotation + " is '" + value + "'; write it like cronjob/NAME");
+        }
+        return cronJob.group(1);
+    }
+
+    /** Returns the CronJob that an annotation names, or refuses and lists those that exist. */
+    public static CronJob requireCronJob(KubernetesClient api, String namespace, String name, String annotation) {
+        var cronJobs = api.batch().v1().cronjobs().inNamespace(namespace);
+        CronJob found = cronJobs.withName(name).get();
+        if (found == null) {
+            throw new Refusal("the annotation " + annotation + " names CronJob " + name
+                    + ", which does not exist; CronJobs in " + namespace + ": "
+                    + Names.list(Pods.names(cronJobs.list().getItems())));
+        }
+        return found;
     }
 
     /** Returns a backup name that contains the date and fits in a label value. */

@@ -43,6 +43,7 @@ public final class Clusters {
             OperationType.SWITCHOVER,
             OperationType.REBUILD,
             OperationType.BACKUP,
+            OperationType.RESTORE,
             OperationType.EXPOSE);
     public static final Comparator<ClusterRef> ORDER =
             Comparator.comparing(ClusterRef::namespace).thenComparing(ClusterRef::name);
@@ -150,6 +151,17 @@ public final class Clusters {
                         : namespaces.stream().flatMap(each -> platform.select(each, selector).stream()))
                 .distinct()
                 .sorted(ORDER)
+                .toList();
+    }
+
+    /** Lists the clusters in the worker's namespaces that may have a backup. */
+    public List<ClusterRef> mayHaveBackups() {
+        List<String> namespaces = kubernetes.namespaces();
+        return platforms.stream()
+                .flatMap(platform -> namespaces.isEmpty()
+                        ? platform.mayHaveBackups(null).stream()
+                        : namespaces.stream().flatMap(each -> platform.mayHaveBackups(each).stream()))
+                .distinct()
                 .toList();
     }
 

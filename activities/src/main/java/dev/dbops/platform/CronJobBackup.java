@@ -6,20 +6,20 @@ import static java.util.stream.Collectors.joining;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
-import dev.dbops.cluster.Names;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
+import dev.dbops.kubernetes.ToolErrors;
 import dev.dbops.kubernetes.Warnings;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -32,8 +32,10 @@ import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.ScalableResource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,8 @@ final class CronJobBackup implements BackupMethod {
 
     private String lastFailure = "";
     private @Nullable Job lastSeen;
+    private @Nullable String completed;
+    private boolean logRead;
 
     CronJobBackup(KubernetesClient api, String namespace, String cronJob) {
         this.api = api;
@@ -75,6 +79,19 @@ final class CronJobBackup implements BackupMethod {
         if (schedule.forbidsOverlap()) {
             schedule.requirePermission();
         }
+        new BackupTemplate(schedule.cronJob()).waiter().ifPresent(waiter -> require(waiter, BackupTemplate.WAIT));
+    }
+
+    @Override
+    public Optional<Instant> lastCompleted() {
+        return Optional.ofNullable(schedule().cronJob().getStatus())
+                .map(status -> status.getLastSuccessfulTime())
+                .map(Instant::parse);
+    }
+
+    @Override
+    public boolean keepsName() {
+        return new BackupTemplate(schedule().cronJob()).readsItsName();
     }
 
     @Override
@@ -103,7 +120,7 @@ final class CronJobBackup implements BackupMethod {
             if (other.isPresent()) {
                 throw new IllegalStateException(other.get() + " is still running");
             }
-            job = create(name, schedule);
+            job = create(name, name, schedule.cronJob(), schedule.owners());
         }
         if (job.hasOwnerReferenceFor(schedule.cronJob()) && runs(job) && !schedule.isActive(job)) {
             register(job);
@@ -139,8 +156,8 @@ final class CronJobBackup implements BackupMethod {
                 .delete();
     }
 
-    private Job create(String name, CronJobSchedule schedule) {
-        JobTemplateSpec template = schedule.cronJob().getSpec().getJobTemplate();
+    private Job create(String name, String backup, CronJob from, List<OwnerReference> owners) {
+        JobTemplateSpec template = from.getSpec().getJobTemplate();
         int ttl = requireNonNullElse(template.getSpec().getTtlSecondsAfterFinished(), 0);
         Job job = new JobBuilder()
                 .withMetadata(template.getMetadata())
@@ -148,26 +165,73 @@ final class CronJobBackup implements BackupMethod {
                 .withName(name)
                 .withNamespace(namespace)
                 .addToLabels(LABEL, cronJob)
-                .withOwnerReferences(schedule.owners())
+                .withOwnerReferences(owners)
                 .endMetadata()
                 .withNewSpecLike(template.getSpec())
                 .withTtlSecondsAfterFinished(Math.max(KEEP_AT_LEAST_SECONDS, ttl))
                 .endSpec()
                 .build();
+        Jobs.setVariables(job.getSpec().getTemplate().getSpec(), Map.of("DBOPS_BACKUP", backup));
         return jobs().resource(job).create();
     }
 
-    /** Checks whether the backup Job has finished. Uses the Job's conditions rather than its pods', because the Job may retry a failed pod. */
+    /** Checks whether the backup Job has finished, and then the Job that waits for the backup, if there is one. */
     @Override
     public Finding<String> outcome(String name) {
+        String waiting = name + "-w";
+        if (completed == null) {
+            Finding<String> own = outcomeOf(name);
+            if (!(own instanceof Finding.Found<String> found)) {
+                return own;
+            }
+            completed = found.value() + (logRead ? "" : ", whose log dbops did not check,");
+            lastSeen = null;
+        }
+        Optional<String> waiter = new BackupTemplate(schedule().cronJob()).waiter();
+        if (waiter.isEmpty()) {
+            return Finding.found(completed);
+        } else if (lastSeen == null && jobs().withName(waiting).get() == null) {
+            create(waiting, name, require(waiter.get(), BackupTemplate.WAIT), List.of());
+        }
+        Finding<String> waited = outcomeOf(waiting);
+        return waited instanceof Finding.Found<String> ? Finding.found(completed) : waited;
+    }
+
+    /** Fails if a pod that succeeded has logged its tool's error. Checks at once, since a history limit of 0 deletes the pod soon after. */
+    private void requireCleanLog(String name, List<Pod> pods) {
+        for (Pod pod : pods) {
+            if (!logRead
+                    && pod.getStatus() != null
+                    && "Succeeded".equals(pod.getStatus().getPhase())
+                    && new BackupTemplate(schedule().cronJob()).checksLog()) {
+                try {
+                    ToolErrors.in(api, pod).ifPresent(errors -> {
+                        throw new PermanentFailure(
+                                "the backup Job " + name + " exited with 0, but its log has an error: " + errors
+                                        + Failures.NEXT + "read 'kubectl logs -n " + namespace + " job/" + name
+                                        + " --all-containers', and make the script fail when its tool does");
+                    });
+                } catch (KubernetesClientException failure) {
+                    Faults.rethrowUnless(failure, 404);
+                    continue;
+                }
+                logRead = true;
+            }
+        }
+    }
+
+    /** Uses the Job's conditions rather than its pods', because the Job may retry a failed pod. */
+    private Finding<String> outcomeOf(String name) {
         Job job = jobs().withName(name).get();
         if (job == null) {
             return outcomeOfDeleted(name);
-        } else if (Jobs.condition(job, "Complete").isPresent()) {
-            return Finding.found("Job " + name);
         }
         lastSeen = job;
         List<Pod> pods = pods(job);
+        requireCleanLog(name, pods);
+        if (Jobs.condition(job, "Complete").isPresent()) {
+            return Finding.found("Job " + name);
+        }
         List<Pod> failedPods =
                 pods.stream().filter(pod -> failedContainer(pod).isPresent()).toList();
         if (!failedPods.isEmpty()) {
@@ -215,14 +279,11 @@ final class CronJobBackup implements BackupMethod {
     }
 
     private CronJobSchedule schedule() {
-        var cronJobs = api.batch().v1().cronjobs().inNamespace(namespace);
-        CronJob found = cronJobs.withName(cronJob).get();
-        if (found == null) {
-            throw new Refusal("the annotation " + BackupMethods.ANNOTATION + " names " + title()
-                    + ", which does not exist; CronJobs in " + namespace + ": "
-                    + Names.list(Pods.names(cronJobs.list().getItems())));
-        }
-        return new CronJobSchedule(api, found);
+        return new CronJobSchedule(api, require(cronJob, BackupMethods.ANNOTATION));
+    }
+
+    private CronJob require(String name, String annotation) {
+        return BackupMethods.requireCronJob(api, namespace, name, annotation);
     }
 
     private NonNamespaceOperation<Job, JobList, ScalableResource<Job>> jobs() {

@@ -14,10 +14,13 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A backup taken through an operator's Backup resource, whose progress is in status.phase. */
 public interface OperatorBackup extends BackupMethod {
@@ -30,6 +33,9 @@ public interface OperatorBackup extends BackupMethod {
 
     /** Returns the spec for a new Backup resource. Throws a Refusal if it is unclear which backup method to use. */
     JsonNode spec();
+
+    /** Whether the Backup belongs to this cluster. */
+    boolean owns(Document backup);
 
     /** Whether the Backup belongs to this cluster, is in progress, and will finish. */
     boolean runs(Document backup);
@@ -101,5 +107,20 @@ public interface OperatorBackup extends BackupMethod {
 
     default NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> backups() {
         return kind().in(client(), cluster().namespace());
+    }
+
+    @Override
+    default Optional<Instant> lastCompleted() {
+        return kind().list(client(), cluster().namespace()).stream()
+                .filter(this::owns)
+                .flatMap(backup -> completedAt(backup).stream())
+                .max(Comparator.naturalOrder());
+    }
+
+    static Optional<Instant> completedAt(Document backup) {
+        return Stream.of(backup.text("/status/stoppedAt"), backup.text("/status/completionTimestamp"))
+                .filter(time -> !time.isEmpty() && backup.text("/status/phase").equalsIgnoreCase("completed"))
+                .findFirst()
+                .map(Instant::parse);
     }
 }

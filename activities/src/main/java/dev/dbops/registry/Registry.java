@@ -1,6 +1,7 @@
 package dev.dbops.registry;
 
 import dev.dbops.catalog.Catalog;
+import dev.dbops.copy.CopyCleanupWorkflowImpl;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.drain.DrainWorkflowImpl;
@@ -55,6 +56,7 @@ public final class Registry {
                             .<Class<?>>map(type -> Catalog.of(type).workflow()),
                     Stream.of(
                             ClustersWorkflowImpl.class,
+                            CopyCleanupWorkflowImpl.class,
                             CompareSealedWorkflowImpl.class,
                             SealingKeyWorkflowImpl.class,
                             DescribeWorkflowImpl.class,

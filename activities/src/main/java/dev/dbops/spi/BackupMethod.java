@@ -3,6 +3,7 @@ package dev.dbops.spi;
 import dev.dbops.attempt.Finding;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,14 @@ public interface BackupMethod {
     Optional<String> running();
 
     String nextName();
+
+    /** Returns when the last backup completed, whoever started it, as far as Kubernetes still shows that. */
+    Optional<Instant> lastCompleted();
+
+    /** Whether the backup can be found again by the name that {@link #start} was given. */
+    default boolean keepsName() {
+        return true;
+    }
 
     /** Starts a backup. Throws Kubernetes' conflict error if one with this name exists. */
     void start(String name);

@@ -107,6 +107,11 @@ public interface Engine {
         return as(Failover.class);
     }
 
+    /** Returns the means to copy the cluster and to check a restore, or empty if dbops cannot do that for this database. */
+    default Optional<Copyable> copyable() {
+        return as(Copyable.class);
+    }
+
     /** Returns the way to rebuild a replica, given how the members were just seen to replicate. */
     default Optional<Rebuilder> rebuilder(Topology topology) {
         return as(Rebuilder.class);

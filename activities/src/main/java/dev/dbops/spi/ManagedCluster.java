@@ -4,9 +4,15 @@ import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.StopRecord;
+import dev.dbops.component.ComponentState;
+import dev.dbops.copy.Copy;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
 import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.hold.Window;
+import dev.dbops.isolation.CopyManifests;
+import dev.dbops.isolation.Namespace;
+import dev.dbops.isolation.SourceAddresses;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -77,6 +83,22 @@ public interface ManagedCluster {
     /** Returns operator-specific advice to append to the error that says that the cluster has no backup method. */
     default String backupAdvice() {
         return "";
+    }
+
+    /** Returns the manifests of an isolated copy of this cluster, or throws a Refusal. {@code database} is the component to copy. */
+    default CopyManifests copy(
+            Copy copy,
+            ManagedComponent database,
+            ComponentState state,
+            Namespace namespace,
+            SourceAddresses addresses) {
+        throw new Refusal(
+                "dbops does not copy or restore a cluster of " + platform() + "; use that operator's own restore");
+    }
+
+    /** Returns the operator's means to recover its backups into a new cluster, or empty if a Job has to load them. */
+    default Optional<OperatorRecovery> recovery() {
+        return Optional.empty();
     }
 
     /** Stops the components. Each one's replica count and {@link StopRecord}, if any, are saved in the same API write that stops it. */

@@ -42,6 +42,11 @@ public interface PlainServer {
     /** As {@link Engine#settingsDriver}. */
     Optional<SettingsDriver> settingsDriver(List<PodExec> running);
 
+    /** As {@link Engine#copyable}. */
+    default Optional<Copyable> copyable() {
+        return Optional.empty();
+    }
+
     default Optional<Poolable> poolable() {
         return Optional.empty();
     }

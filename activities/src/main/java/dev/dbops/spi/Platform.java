@@ -36,6 +36,11 @@ public interface Platform {
      */
     List<ClusterRef> select(@Nullable String namespace, String selector);
 
+    /** Returns the clusters that may have a backup, without reading each. A null namespace means all. */
+    default List<ClusterRef> mayHaveBackups(@Nullable String namespace) {
+        return select(namespace, "");
+    }
+
     /** Returns the cluster of a workload that a tool such as Helm deploys directly. Returns empty if an operator creates the workload. */
     default Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return Optional.empty();

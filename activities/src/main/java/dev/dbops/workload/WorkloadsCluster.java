@@ -1,9 +1,18 @@
 package dev.dbops.workload;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
+import dev.dbops.copy.Copy;
+import dev.dbops.failure.Refusal;
+import dev.dbops.isolation.CopyManifests;
+import dev.dbops.isolation.Namespace;
+import dev.dbops.isolation.SourceAddresses;
+import dev.dbops.isolation.WorkloadCopy;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
@@ -13,6 +22,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,6 +57,34 @@ public record WorkloadsCluster(
         return workloads.stream().allMatch(WorkloadComponent::foundAtZero)
                 ? Availability.stopped()
                 : Availability.running();
+    }
+
+    @Override
+    public CopyManifests copy(
+            Copy copy,
+            ManagedComponent database,
+            ComponentState state,
+            Namespace namespace,
+            SourceAddresses addresses) {
+        Workload workload = state.workload();
+        if (workload.owner() != null) {
+            throw new Refusal("dbops does not copy or restore a cluster that " + workload.owner()
+                    + " runs; use that operator's own restore");
+        }
+        Copyable engine = database.engine().copyable().orElseThrow();
+        int size = Math.max(
+                1,
+                workload.replicas() > 0
+                        ? workload.replicas()
+                        : Objects.requireNonNullElse(workload.stoppedReplicas(), 1));
+        if (size > 1 && !(engine.managesRoles() && state.resource() instanceof StatefulSet)) {
+            throw new Refusal(workload.title() + " has " + size + " replicas; " + Copyable.SUPPORTED);
+        }
+        return new WorkloadCopy(namespace, copy, state.resource(), size)
+                .build(
+                        database.engine().container(),
+                        addresses,
+                        template -> engine.isolate(template, state, namespace));
     }
 
     @Override

@@ -23,6 +23,7 @@ import dev.dbops.starter.verbs.RebuildCommand;
 import dev.dbops.starter.verbs.ReconfigureCommand;
 import dev.dbops.starter.verbs.ResizeCommand;
 import dev.dbops.starter.verbs.RestartCommand;
+import dev.dbops.starter.verbs.RestoreCommand;
 import dev.dbops.starter.verbs.RolloutCommand;
 import dev.dbops.starter.verbs.ScaleCommand;
 import dev.dbops.starter.verbs.StartCommand;
@@ -58,6 +59,7 @@ final class Verbs {
         ALL.put("expand", ExpandCommand::new);
         ALL.put("expose", ExposeCommand::new);
         ALL.put("backup", BackupCommand::new);
+        ALL.put("restore", RestoreCommand::new);
         ALL.put("drain", DrainCommand::new);
         ALL.put("apply", () -> new ApplyCommand(manifestKinds()));
         ALL.put("validate", () -> new ValidateCommand(manifestKinds()));

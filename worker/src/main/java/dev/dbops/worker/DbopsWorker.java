@@ -27,6 +27,8 @@ import dev.dbops.node.CordonWatcher;
 import dev.dbops.node.LiveNodeActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.pooler.LivePoolerActivities;
+import dev.dbops.recovery.LiveCopyActivities;
+import dev.dbops.recovery.LiveRestoreActivities;
 import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
 import dev.dbops.revision.LiveRevisionActivities;
@@ -95,6 +97,8 @@ public final class DbopsWorker implements AutoCloseable {
                 new LivePostconditionActivities(clusters),
                 new LiveDataActivities(clusters),
                 new LiveBackupActivities(clusters),
+                new LiveCopyActivities(clusters),
+                new LiveRestoreActivities(clusters),
                 new LiveClusterActivities(clusters, queue, searchAttributes::usable),
                 doctor,
                 new LiveInventoryActivities(clusters, queue, doctor),

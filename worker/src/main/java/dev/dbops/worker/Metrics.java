@@ -2,6 +2,7 @@ package dev.dbops.worker;
 
 import com.uber.m3.tally.RootScopeBuilder;
 import com.uber.m3.tally.Scope;
+import dev.dbops.platform.Clusters;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -10,12 +11,15 @@ import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.temporal.common.reporter.MicrometerClientStatsReporter;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the metrics of the Temporal SDK, the JVM and dbops' operations, and serves them in Prometheus format. */
 final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     final Scope scope;
+    private volatile @Nullable BackupGauges backups;
 
     Metrics() {
         registry.config().meterFilter(new Buckets());
@@ -26,7 +30,12 @@ final class Metrics {
                 .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
     }
 
+    void addBackupsOf(Clusters clusters) {
+        backups = new BackupGauges(clusters, registry);
+    }
+
     String scrape() {
+        Optional.ofNullable(backups).ifPresent(BackupGauges::refresh);
         return registry.scrape();
     }
 

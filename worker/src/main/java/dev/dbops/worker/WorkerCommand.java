@@ -41,7 +41,9 @@ final class WorkerCommand implements Callable<Integer> {
             Metrics metrics = new Metrics();
             StatusServer server = new StatusServer(listen, process.readiness, metrics);
             LoggerFactory.getLogger(WorkerCommand.class).info("Health and metrics on port {}", server.port());
-            process.start(Connection.open(options -> options.setMetricsScope(metrics.scope)), resources);
+            metrics.addBackupsOf(
+                    process.start(Connection.open(options -> options.setMetricsScope(metrics.scope)), resources)
+                            .clusters());
         }
         Thread.currentThread().join();
         return 0;

@@ -52,7 +52,7 @@ final class WorkerProcess {
             description = "Sets how long the Temporal namespace keeps finished runs, such as 30d (default: unchanged).")
     private @Nullable String retention;
 
-    void start(WorkflowClient temporal, ResourceOptions resources) throws InterruptedException {
+    DbopsWorker start(WorkflowClient temporal, ResourceOptions resources) throws InterruptedException {
         resources.validate();
         Optional<Duration> kept = Optional.ofNullable(retention).map(Durations::parse);
         Names.require("task queue", taskQueue);
@@ -79,6 +79,7 @@ final class WorkerProcess {
                 Connection.address(temporal),
                 kubernetes.server(),
                 namespaces.isEmpty() ? "all namespaces" : Names.list(namespaces));
+        return worker;
     }
 
     private void drain(DbopsWorker worker) {

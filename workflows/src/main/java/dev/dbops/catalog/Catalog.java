@@ -10,6 +10,7 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.rebuild.RebuildWorkflowImpl;
 import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
 import dev.dbops.restart.RestartWorkflowImpl;
+import dev.dbops.restore.RestoreWorkflowImpl;
 import dev.dbops.rollout.RolloutWorkflowImpl;
 import dev.dbops.scale.ScaleWorkflowImpl;
 import dev.dbops.stop.StartWorkflowImpl;
@@ -35,6 +36,7 @@ public final class Catalog {
             case UPGRADE -> UpgradeWorkflowImpl.DEFINITION;
             case EXPAND -> ExpandWorkflowImpl.DEFINITION;
             case BACKUP -> BackupWorkflowImpl.DEFINITION;
+            case RESTORE -> RestoreWorkflowImpl.DEFINITION;
             case ROLLOUT -> RolloutWorkflowImpl.DEFINITION;
             case REBUILD -> RebuildWorkflowImpl.DEFINITION;
             case EVACUATE -> EvacuateWorkflowImpl.DEFINITION;

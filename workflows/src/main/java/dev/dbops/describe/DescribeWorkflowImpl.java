@@ -11,6 +11,7 @@ import dev.dbops.failover.FailoverActivities;
 import dev.dbops.failover.Outage;
 import dev.dbops.failure.Failures;
 import dev.dbops.queue.QueueActivities;
+import dev.dbops.steps.BackupActivities;
 import dev.dbops.temporal.Stubs;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -33,8 +34,12 @@ public final class DescribeWorkflowImpl implements DescribeWorkflow {
                 withoutPrimary.put(component.name(), askSurvivors(cluster, component));
             }
         }
-        return Description.of(
+        Description description = Description.of(
                 seen, Stubs.of(QueueActivities.class, "read the queue", LIMIT).readQueue(cluster), withoutPrimary);
+        return seen.hasBackup() && REFUSES_HARM.applies()
+                ? description.with(Stubs.of(BackupActivities.class, "read the backups' ages", LIMIT)
+                        .readBackupAges(cluster))
+                : description;
     }
 
     private static Description.NoPrimary askSurvivors(ClusterRef cluster, Component component) {

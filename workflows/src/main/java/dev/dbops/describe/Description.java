@@ -2,6 +2,7 @@ package dev.dbops.describe;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.cluster.BackupAges;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
@@ -24,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The output of {@code dbops describe}. {@code queue} lists the ids of the cluster's operations, starting with the running one. */
+/** The output of {@code dbops describe}. {@code queue} lists the ids of the cluster's operations, starting with the running one. {@code backups} is null if it has no backup. */
 public record Description(
         String namespace,
         String cluster,
@@ -32,7 +33,8 @@ public record Description(
         String platform,
         String state,
         List<ComponentView> components,
-        List<String> queue) {
+        List<String> queue,
+        @Nullable BackupAges backups) {
     private static final Pattern TAG = Pattern.compile("^[^@]*:([^:/@]+)(?:@|$)");
 
     /**
@@ -81,6 +83,10 @@ public record Description(
         return of(cluster, queue, Map.of());
     }
 
+    public Description with(BackupAges ages) {
+        return new Description(namespace, cluster, server, platform, state, components, queue, ages);
+    }
+
     static boolean lacksPrimary(Component component) {
         return component.hasRoles()
                 && !component.hasFixedRoles()
@@ -98,7 +104,8 @@ public record Description(
                 cluster.components().stream()
                         .map(each -> view(each, withoutPrimary.get(each.name())))
                         .toList(),
-                queue);
+                queue,
+                null);
     }
 
     private static ComponentView view(Component component, @Nullable NoPrimary noPrimary) {

@@ -1,5 +1,6 @@
 package dev.dbops.inventory;
 
+import dev.dbops.cluster.BackupAges;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.describe.Description;
 import java.util.List;
@@ -23,6 +24,7 @@ public record Inventory(
      * @param healthy whether the database was queried and has no problem; Ready pods alone are not enough
      * @param problem what is wrong with the cluster, or null if nothing is known to be
      * @param queue operation ids, the running one first
+     * @param backups null if the cluster has no backup
      */
     public record Item(
             String namespace,
@@ -32,7 +34,8 @@ public record Inventory(
             boolean healthy,
             @Nullable String problem,
             List<Description.ComponentView> components,
-            List<String> queue) {
+            List<String> queue,
+            @Nullable BackupAges backups) {
         public static Item of(Description seen) {
             String problem = seen.components().stream()
                     .flatMap(component -> Stream.ofNullable(component.problem()))
@@ -46,7 +49,8 @@ public record Inventory(
                     problem == null && checked(seen),
                     problem,
                     seen.components(),
-                    seen.queue());
+                    seen.queue(),
+                    seen.backups());
         }
 
         /** Returns whether every running database in the cluster was queried. Deployments with no database, such as proxies and exporters, are ignored. */
@@ -60,7 +64,8 @@ public record Inventory(
         }
 
         public static Item unread(String namespace, String cluster, String why) {
-            return new Item(namespace, cluster, null, null, false, "could not be read: " + why, List.of(), List.of());
+            return new Item(
+                    namespace, cluster, null, null, false, "could not be read: " + why, List.of(), List.of(), null);
         }
     }
 }

@@ -96,7 +96,7 @@ final class Execution {
     }
 
     boolean mayHaveChangedDatabase() {
-        return changing && request.type() != OperationType.BACKUP;
+        return changing && request.type() != OperationType.BACKUP && request.type() != OperationType.RESTORE;
     }
 
     /** Returns the codes of the risks that the user accepts, such as data-loss, from --accept and the cluster's dbops.dev/accept annotation. */

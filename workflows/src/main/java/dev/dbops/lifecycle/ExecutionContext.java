@@ -8,6 +8,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Restored;
 import dev.dbops.operation.Rights;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Plan;
@@ -170,6 +171,11 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     @Override
     public void reportStall(Duration stall) {
         execution.progress.stalled(stall);
+    }
+
+    @Override
+    public void reportRestored(Restored restored) {
+        execution.progress.restored = restored;
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.PlanKeys;
+import dev.dbops.operation.Restored;
 import dev.dbops.operation.Rights;
 import dev.dbops.operation.SavedComponent;
 import dev.dbops.operation.SearchAttributes;
@@ -59,6 +60,9 @@ final class Progress {
 
     @Nullable
     String server;
+
+    @Nullable
+    Restored restored;
 
     private final OperationRequest request;
     private final List<StepStatus> steps = new ArrayList<>();
@@ -120,7 +124,8 @@ final class Progress {
                 origin.attestation() != null,
                 canceller == null ? null : canceller.by(),
                 canceller != null && canceller.attestation() != null,
-                Rights.overrides(request.options(), hasWindow));
+                Rights.overrides(request.options(), hasWindow),
+                restored);
     }
 
     void makeSearchable() {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param requesterVerified whether Kubernetes authenticated {@code requestedBy}; otherwise it is only what a Temporal client claimed
  * @param cancellerVerified the same for {@code cancelledBy}
  * @param overrides the safeguards that the request sets aside: "accept CODE" for each hazard, and "ignore-window"
+ * @param restored the result of a restore or a drill, once it has passed
  */
 public record OperationStatus(
         String id,
@@ -60,7 +61,8 @@ public record OperationStatus(
         boolean requesterVerified,
         @Nullable String cancelledBy,
         boolean cancellerVerified,
-        List<String> overrides) {
+        List<String> overrides,
+        @Nullable Restored restored) {
 
     /** Returns the status of a request that no worker has picked up yet. */
     public static OperationStatus submitted(
@@ -109,7 +111,8 @@ public record OperationStatus(
                 false,
                 null,
                 false,
-                List.of());
+                List.of(),
+                null);
     }
 
     public OperationStatus withSteps(List<StepStatus> steps) {
@@ -188,6 +191,7 @@ public record OperationStatus(
                 requesterVerified,
                 cancelledBy,
                 cancellerVerified,
-                overrides);
+                overrides,
+                restored);
     }
 }

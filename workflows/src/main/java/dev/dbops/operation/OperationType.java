@@ -24,7 +24,8 @@ public enum OperationType {
     REBUILD,
     EVACUATE,
     EXPOSE,
-    FAILOVER;
+    FAILOVER,
+    RESTORE;
 
     public static Optional<OperationType> ofWorkflowType(String name) {
         return Arrays.stream(values())

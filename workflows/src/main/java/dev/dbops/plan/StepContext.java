@@ -5,6 +5,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Restored;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.undo.Change;
 import io.temporal.workflow.Workflow;
@@ -107,6 +108,9 @@ public interface StepContext {
 
     /** Reports how long the current step kept clients paused in PgBouncer. */
     void reportStall(Duration stall);
+
+    /** Adds the result of a restore or a drill to the operation's status. */
+    void reportRestored(Restored restored);
 
     /** Adds a change to the "not rolled back" list in the operation's status. */
     void reportLeftover(String leftover);

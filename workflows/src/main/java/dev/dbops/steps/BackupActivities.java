@@ -1,5 +1,6 @@
 package dev.dbops.steps;
 
+import dev.dbops.cluster.BackupAges;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
@@ -48,4 +49,9 @@ public interface BackupActivities {
     @OutsideTheQueue
     @Nullable
     String awaitNoBackup(ClusterRef cluster, Duration limit);
+
+    /** Returns when the cluster was last backed up, and when a drill last passed. */
+    @ActivityMethod(name = "ReadBackupAges")
+    @OutsideTheQueue
+    BackupAges readBackupAges(ClusterRef cluster);
 }

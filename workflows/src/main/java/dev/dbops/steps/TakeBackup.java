@@ -51,20 +51,25 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
     @Override
     public Outcome run(StepContext context) {
         Options options = context.request().options();
-        String completed = options.backupFirst()
+        Taken taken = options.backupFirst()
                 ? context.pauseFor(() -> take(context.withOwnDeadline(options.timeout())))
                 : take(context);
-        return Outcome.done(completed + " completed; dbops has not restored it");
+        return Outcome.done(taken.title() + " completed; dbops has not restored it");
     }
 
-    private String take(StepContext context) {
+    /** A completed backup. {@code title} includes its kind, as in "Job pg-dump-1". */
+    public record Taken(String name, String title) {}
+
+    public Taken take(StepContext context) {
         String name =
                 context.activities(BackupActivities.class).nameBackup(context.cluster(), method, context.timeLeft());
         CancellationScope.throwCanceled();
         try {
             context.activities(BackupActivities.class).startBackup(context.cluster(), method, name);
-            return context.activities(BackupActivities.class)
-                    .awaitBackup(context.cluster(), method, name, context.timeLeft());
+            return new Taken(
+                    name,
+                    context.activities(BackupActivities.class)
+                            .awaitBackup(context.cluster(), method, name, context.timeLeft()));
         } catch (TemporalFailure failure) {
             if (Failures.isCancellation(failure)) {
                 context.reportLeftover(

@@ -11,8 +11,6 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.kubernetes.RbacRules.Permission;
 import dev.dbops.spi.Platform;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
-import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +76,10 @@ public record LiveDoctorActivities(
     private List<RbacRules> needed(List<String> namespaces, boolean nodes) {
         List<RbacRules> needed = new ArrayList<>(RbacRules.OWN);
         needed.addAll(ofPlugIns);
+        if (namespaces.stream()
+                .anyMatch(namespace -> allowed(RbacRules.COPIES.permissions().get(0), "list", namespace))) {
+            needed.add(RbacRules.COPIES);
+        }
         if (nodes) {
             needed.add(RbacRules.NODES);
         }
@@ -96,20 +98,7 @@ public record LiveDoctorActivities(
     }
 
     private boolean allowed(Permission permission, String verb, String namespace) {
-        String[] resource = permission.resource().split("/", 2);
-        SelfSubjectAccessReview review = new SelfSubjectAccessReviewBuilder()
-                .withNewSpec()
-                .withNewResourceAttributes()
-                .withNamespace(namespace)
-                .withGroup(permission.group())
-                .withResource(resource[0])
-                .withSubresource(resource.length > 1 ? resource[1] : "")
-                .withVerb(verb)
-                .endResourceAttributes()
-                .endSpec()
-                .build();
-        var reviews = kubernetes.api().authorization().v1().selfSubjectAccessReview();
-        return reviews.create(review).getStatus().getAllowed();
+        return permission.isGranted(kubernetes.api(), verb, namespace);
     }
 
     private WorkerReport report(@Nullable String problem, int checked, List<MissingPermission> missing, boolean nodes) {

@@ -17,6 +17,7 @@ import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.SnapshotCache;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.engine.mysql.Server.Other;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -243,6 +244,11 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return group.primary().isPresent()
                 && !removed.isEmpty()
                 && removed.stream().allMatch(hasLeft);
+    }
+
+    @Override
+    public Optional<Copyable> copyable() {
+        return Optional.of(new MySqlCopy(client));
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.PlainServer;
 import dev.dbops.spi.Poolable;
@@ -117,6 +118,11 @@ public record PlainPostgres(String container) implements PlainServer {
                 history,
                 position,
                 needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "synchronous_standby_names"));
+    }
+
+    @Override
+    public Optional<Copyable> copyable() {
+        return Optional.of(new PostgresCopy(container));
     }
 
     @Override

@@ -3,12 +3,18 @@ package dev.dbops.platform.cloudnativepg;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
+import dev.dbops.copy.Copy;
 import dev.dbops.failure.Refusal;
+import dev.dbops.isolation.CopyManifests;
+import dev.dbops.isolation.Namespace;
+import dev.dbops.isolation.SourceAddresses;
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.platform.Document;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
+import dev.dbops.spi.OperatorRecovery;
 import dev.dbops.spi.Platform;
 import dev.dbops.workload.StopsByComponent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -104,6 +110,21 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
         @Override
         public Optional<BackupMethod> operatorBackup(@Nullable String choice) {
             return ClusterBackup.of(cluster, found, choice);
+        }
+
+        @Override
+        public CopyManifests copy(
+                Copy copy,
+                ManagedComponent database,
+                ComponentState state,
+                Namespace namespace,
+                SourceAddresses addresses) {
+            return new ClusterRecovery(cluster, found).copy(copy, namespace);
+        }
+
+        @Override
+        public Optional<OperatorRecovery> recovery() {
+            return Optional.of(new ClusterRecovery(cluster, found));
         }
 
         @Override

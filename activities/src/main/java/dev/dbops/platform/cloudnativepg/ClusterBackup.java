@@ -174,9 +174,13 @@ record ClusterBackup(
     }
 
     @Override
+    public boolean owns(Document backup) {
+        return backup.text("/spec/cluster/name").equals(found.name());
+    }
+
+    @Override
     public boolean runs(Document backup) {
-        return backup.text("/spec/cluster/name").equals(found.name())
-                && UNDER_WAY.contains(backup.text("/status/phase"));
+        return owns(backup) && UNDER_WAY.contains(backup.text("/status/phase"));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
@@ -24,6 +25,7 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.cloudnativepg.Replication.Instance;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -50,12 +52,17 @@ import java.util.stream.Collectors;
 /** PostgreSQL under CloudNativePG. State is read from the database, and changes are requested from the operator. */
 record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promoter, Poolable {
     private static final String DATA = "/var/lib/postgresql/data/pgdata";
-    private static final DateTimeFormatter MICROSECONDS =
+    static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
     @Override
     public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new InstanceRebuilder());
+    }
+
+    @Override
+    public Optional<Copyable> copyable() {
+        return Optional.of(new InstanceCopy(new PostgresCopy(container())));
     }
 
     @Override

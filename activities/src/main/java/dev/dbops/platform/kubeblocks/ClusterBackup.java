@@ -84,9 +84,14 @@ record ClusterBackup(
     /** Whether the Backup is this cluster's and is in progress. Ignores the Continuous Backup for point-in-time recovery, which never ends. */
     @Override
     public boolean runs(Document backup) {
-        return Pods.hasLabel(backup.resource(), ClusterNames.INSTANCE, found.name())
+        return owns(backup)
                 && !Pods.hasLabel(backup.resource(), GROUP + "/backup-type", "Continuous")
                 && UNDER_WAY.contains(backup.text("/status/phase"));
+    }
+
+    @Override
+    public boolean owns(Document backup) {
+        return Pods.hasLabel(backup.resource(), ClusterNames.INSTANCE, found.name());
     }
 
     @Override

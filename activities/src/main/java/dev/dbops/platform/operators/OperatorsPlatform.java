@@ -3,6 +3,7 @@ package dev.dbops.platform.operators;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
@@ -87,6 +88,15 @@ public record OperatorsPlatform(
                 .map(found -> Optional.ofNullable(operated.get(found.namespace()))
                         .map(parts -> new ClusterRef(found.namespace(), parts.preferred(found.name())))
                         .orElse(found))
+                .toList();
+    }
+
+    @Override
+    public List<ClusterRef> mayHaveBackups(@Nullable String namespace) {
+        return ClusterNames.selected(api, namespace, "").stream()
+                .filter(workload ->
+                        Pods.annotation(workload, BackupMethods.ANNOTATION).isPresent())
+                .flatMap(workload -> deployedAs(workload).stream())
                 .toList();
     }
 

@@ -23,6 +23,11 @@ public abstract class SubmittingVerb extends Verb {
 
     public abstract OperationRequest request();
 
+    /** Returns text to print after the result of an operation that did not fail. */
+    protected String epilogue(OperationStatus status) {
+        return "";
+    }
+
     protected final Options options() {
         return flags.options();
     }
@@ -58,7 +63,7 @@ public abstract class SubmittingVerb extends Verb {
                     && status.refused()
                     && operations().planShownBy(started).isPresent();
             if (!askAgain) {
-                return printResult(status, () -> submit.detach() ? status.id() : "");
+                return printResult(status, () -> submit.detach() ? status.id() : epilogue(status));
             }
             notes().println("The cluster has changed since the plan was shown, and nothing was done.");
         }

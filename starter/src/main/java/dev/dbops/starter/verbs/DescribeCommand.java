@@ -8,6 +8,7 @@ import dev.dbops.describe.Description;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.command.NamespaceOption;
 import dev.dbops.starter.command.Verb;
+import dev.dbops.starter.view.ClustersText;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
 import java.util.ArrayList;
@@ -15,13 +16,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "Shows a cluster's health, members, roles, replication lag, images, nodes, hazards and queued operations.",
+                "Shows a cluster's health, members, roles, replication lag, images, nodes, hazards, backups and queued operations.",
         footer = {"", "Example:", "  dbops describe pg -n shop"})
 public final class DescribeCommand extends Verb {
     @Parameters(paramLabel = "CLUSTER", description = "The cluster's name, as 'dbops clusters' shows it.")
@@ -58,7 +60,15 @@ public final class DescribeCommand extends Verb {
                 text.append(Text.plain(StatusText.hazard(hazard)).indent(2));
             }
         }
+        if (cluster.backups() != null) {
+            text.append("Last backup: " + ago(cluster.backups().backupAgeSeconds()) + ". Last drill that passed: "
+                    + ago(cluster.backups().drillAgeSeconds()) + ".\n");
+        }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
+    }
+
+    private static String ago(@Nullable Long seconds) {
+        return seconds == null ? "none" : ClustersText.age(seconds) + " ago";
     }
 
     private static String survivors(Description.NoPrimary found) {

@@ -15,12 +15,14 @@ import dev.dbops.container.Containers;
 import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.Probes;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -72,6 +74,11 @@ public final class Patroni implements Engine, Promoter, Poolable {
     Patroni(Container container) {
         this.container = container;
         this.api = new PatroniApi(container);
+    }
+
+    @Override
+    public Optional<Copyable> copyable() {
+        return Optional.of(new PatroniCopy(api, new PostgresCopy(container())));
     }
 
     @Override

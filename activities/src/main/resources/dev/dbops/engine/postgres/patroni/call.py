@@ -1,7 +1,8 @@
 # call.py METHOD PATH: calls the REST API of the Patroni in this container, using Patroni's own configuration and credentials.
 # Reads the request body from one line of standard input. Prints the HTTP status, then the response body.
 # With the method LOCAL, it instead prints each PostgreSQL parameter in Patroni's local configuration, and the file that sets it.
-import base64, glob, http.client, json, os, sys
+# With the method FORGET, and this Patroni's scope in place of the path, it freezes Patroni and deletes that scope from the DCS.
+import base64, glob, http.client, json, os, signal, sys
 
 
 def words(path):
@@ -62,6 +63,24 @@ def settings(folder, args):
     return found["restapi"], found["ctl"]
 
 
+def forget(folder, args, scope):
+    from patroni.config import Config
+    from patroni.dcs import get_dcs
+    os.environ.update(environment(folder))
+    os.chdir(folder + "/cwd")
+    config = Config(args[-1] if args else None, validator=None)
+    if config["scope"] != scope:
+        return 409
+    for other in glob.glob("/proc/[0-9]*"):  # as PID 1, Patroni runs in a child with the same command line
+        try:
+            if words(other + "/cmdline") == words(folder + "/cmdline"):
+                os.kill(int(os.path.basename(other)), signal.SIGSTOP)
+        except OSError:
+            pass
+    get_dcs(config).delete_cluster()
+    return 200
+
+
 def connect(api, ctl):
     host, port = str(api.get("listen", ":8008")).rsplit(":", 1)
     host = {"": "127.0.0.1", "*": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host.strip("[]"), host.strip("[]"))
@@ -89,6 +108,9 @@ try:
     if method == "LOCAL":
         print("200\n" + json.dumps(local_parameters(folder, args)))
         sys.exit()
+    if method == "FORGET":
+        print(forget(folder, args, path), flush=True)
+        os._exit(0)  # the DCS client may have started threads
     api, ctl = settings(folder, args)
     user = ctl if ctl.get("username") else api
     login = "%s:%s" % (user["username"], user.get("password", "")) if user.get("username") else user.get("auth")

@@ -1,0 +1,217 @@
+package dev.dbops.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.copy.Copy;
+import dev.dbops.copy.CopyActivities;
+import dev.dbops.copy.CreateCopy;
+import dev.dbops.copy.KeepCopy;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.Restored;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.restore.RestoreActivities.Backup;
+import dev.dbops.restore.RestoreActivities.Findings;
+import dev.dbops.restore.RestoreActivities.UserJob;
+import dev.dbops.steps.TakeBackup;
+import dev.dbops.time.Durations;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one restore or drill, and what each passes to the next. */
+final class RestoreSteps {
+    private final Copy copy;
+    private final RestoreActivities.Method method;
+    private final @Nullable Instant time;
+
+    /** Null until a drill has taken its backup. */
+    private @Nullable Backup backup;
+
+    private @Nullable Restored restored;
+    private long startedMillis;
+    private long loadedMillis;
+
+    RestoreSteps(Copy copy, RestoreActivities.Method method, @Nullable Backup backup, @Nullable Instant time) {
+        this.copy = copy;
+        this.method = method;
+        this.backup = backup;
+        this.time = time;
+    }
+
+    Step backUp(TakeBackup step) {
+        return new Action(step, step.label(), context -> {
+            TakeBackup.Taken taken = step.take(context);
+            backup = context.activities(RestoreActivities.class).findBackup(copy, taken.name(), true);
+            return Step.Outcome.done(taken.title() + " completed");
+        });
+    }
+
+    Plan createAndLoad(StepContext planning) {
+        CreateCopy planned = CreateCopy.checked(wanted(), planning);
+        Label created = planned.label();
+        Label label = method.restore() != null
+                ? created
+                : Label.of(created.text() + ", recovered " + recoveryTarget(), created.key(), recoveryTarget());
+        Step create = new Action(planned, label, context -> {
+            startedMillis = Workflow.currentTimeMillis();
+            Step.Outcome outcome = new CreateCopy(wanted(), planned.planned()).run(context);
+            loadedMillis = Workflow.currentTimeMillis();
+            return outcome;
+        });
+        Plan plan = Plan.of(create).note(planned.notes());
+        return method.restore() == null ? plan : plan.then(load(method.restore()));
+    }
+
+    private Step load(String cronJob) {
+        return new Action(
+                Label.of("load " + backupTitle() + " with CronJob " + cronJob, "load", cronJob, backupTitle()),
+                context -> {
+                    String errors = runJob(UserJob.RESTORE, context);
+                    loadedMillis = Workflow.currentTimeMillis();
+                    if (errors != null) {
+                        failUnlessAccepted("the restore Job completed, but its log has errors: " + errors, context);
+                    }
+                    return Step.Outcome.done("loaded " + backupTitle());
+                });
+    }
+
+    Step check() {
+        return new Action(Label.of("check the data in " + copy.title(), "check-copy"), context -> {
+            Backup loaded = requireNonNull(backup);
+            Findings found = context.activities(RestoreActivities.class).checkCopy(copy, loaded, context.timeLeft());
+            if (found.problem() != null) {
+                failUnlessAccepted(found.problem(), context);
+            }
+            Instant takenAt = loaded.takenAt();
+            Duration age =
+                    takenAt == null ? null : Duration.ofMillis(Workflow.currentTimeMillis() - takenAt.toEpochMilli());
+            Duration took = Duration.ofMillis(loadedMillis - startedMillis);
+            restored = new Restored(
+                    copy.name(),
+                    loaded.name(),
+                    took.toMillis() / 1000.0,
+                    age == null ? null : age.toSeconds(),
+                    found.databases(),
+                    found.tables(),
+                    null,
+                    null,
+                    null);
+            return Step.Outcome.done(describe(found) + "; the restore took " + Durations.format(took)
+                    + ", and the data's age is " + (age == null ? "unknown" : Durations.format(age)));
+        });
+    }
+
+    Plan verify() {
+        String cronJob = method.verify();
+        return cronJob == null
+                ? Plan.EMPTY
+                : Plan.of(new Action(Label.of("check it with CronJob " + cronJob, "verify", cronJob), context -> {
+                    String errors = runJob(UserJob.VERIFY, context);
+                    if (errors != null) {
+                        failUnlessAccepted("the verify Job completed, but its log has errors: " + errors, context);
+                    }
+                    return Step.Outcome.done("passed");
+                }));
+    }
+
+    Step keep() {
+        KeepCopy step = new KeepCopy(copy);
+        return new Action(step.label(), context -> {
+            CopyActivities.Address address = step.keep(context);
+            context.reportRestored(requireNonNull(restored).at(address.host(), address.port(), address.manifests()));
+            return KeepCopy.outcome(address);
+        });
+    }
+
+    Step remove() {
+        return new Action(Label.of("remove the scratch cluster and its PVCs", "remove-copy"), context -> {
+            StepContext own =
+                    context.withOwnDeadline(context.request().options().memberTimeout());
+            own.activities(CopyActivities.class).removeCopy(copy, own.timeLeft());
+            own.activities(RestoreActivities.class).recordDrill(copy);
+            context.reportRestored(requireNonNull(restored));
+            return Step.Outcome.done("removed " + copy.name() + "; the drill passed");
+        });
+    }
+
+    private @Nullable String runJob(UserJob job, StepContext context) {
+        return context.activities(RestoreActivities.class)
+                .runJobOnCopy(copy, job, requireNonNull(backup).name(), context.timeLeft());
+    }
+
+    /** In an emergency, part of the data is better than none, so a restore may go on. A drill exists to fail. */
+    private void failUnlessAccepted(String problem, StepContext context) {
+        String code = HazardCode.DATA_LOSS.code();
+        if (copy.scratch() || !context.accepted().contains(code)) {
+            throw new PermanentFailure(problem
+                    + Failures.NEXT
+                    + (copy.scratch()
+                            ? "fix the backup or its restore Job; if it leaves tables out on purpose, name them in the annotation dbops.dev/verify-ignore"
+                            : "choose another --backup, or give --accept " + code
+                                    + " to keep whatever this one restores"));
+        }
+        context.warn(problem);
+    }
+
+    private Copy wanted() {
+        return method.restore() != null
+                ? copy
+                : copy.recovering(new Copy.Recovery(backup == null ? null : backup.name(), time));
+    }
+
+    private String recoveryTarget() {
+        return time != null
+                ? "to " + time
+                : backup != null && backup.name() == null ? "to the end of its archive" : "from " + backupTitle();
+    }
+
+    private String backupTitle() {
+        return backup == null
+                ? "that backup"
+                : backup.name() == null ? "the newest backup" : "the backup " + backup.name();
+    }
+
+    private static String describe(Findings found) {
+        String held = found.tables()
+                + (found.tables() == 1 ? " table in " : " tables in ")
+                + found.databases()
+                + (found.databases() == 1 ? " database" : " databases");
+        return held
+                + (found.comparedWith() == null
+                        ? ", with no record of the source to compare them with"
+                        : ", compared with " + found.comparedWith());
+    }
+
+    /** A step that runs {@code work}. If it stands in for another step, it has that step's impact and rollback. */
+    private record Action(@Nullable Step base, Label label, Function<StepContext, Step.Outcome> work) implements Step {
+        Action(Label label, Function<StepContext, Step.Outcome> work) {
+            this(null, label, work);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return base == null ? Impact.NONE : base.impact(cluster);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return work.apply(context);
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            if (base != null) {
+                base.undo(context);
+            }
+        }
+    }
+}
