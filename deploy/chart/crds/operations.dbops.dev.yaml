@@ -96,6 +96,7 @@ spec:
                 - Expose
                 - Failover
                 - Restore
+                - Migrate
               cluster:
                 type: string
                 description: "The database in this namespace, as 'dbops clusters' names it."
@@ -314,7 +315,7 @@ spec:
                 description: "Resize: Exact requests and limits, in place of cpu and memory."
               image:
                 type: string
-                description: "Upgrade: The new image."
+                description: "Upgrade: The new image. Migrate: If given, dbops creates the new cluster in the likeness of the source, with this image."
               serviceVersion:
                 type: string
                 description: "Upgrade: The new serviceVersion of a KubeBlocks cluster, instead of an image."
@@ -410,11 +411,25 @@ spec:
                 description: "Failover: The fenced pods to start again; if there are any, nothing is promoted."
               to:
                 type: string
-                description: "Restore: The new cluster's name."
+                description: "Restore: The new cluster's name. Migrate: The cluster to move to: an empty one, or the other side of an earlier migration."
               time:
                 type: string
                 format: date-time
                 description: "Restore: The point in time to recover to, on CloudNativePG."
+              serviceNames:
+                type: array
+                items:
+                  type: string
+                description: "Migrate: The Services to move; empty for all that select the source and can be moved."
+              keepFor:
+                type: string
+                description: "Migrate: How long the way back is kept after the cut-over; null for 24 hours. An ISO 8601 duration, such as PT30M."
+              maxWal:
+                type: integer
+                description: "Migrate: The most bytes of WAL that the replication may keep on a server; null for no limit but the room on its volume."
+              finish:
+                type: boolean
+                description: "Migrate: Whether to end the way back, instead of moving anything."
           status:
             description: "The workflow's status, as 'dbops status -o json' prints it, with conditions. Only dbops writes it."
             type: object

@@ -26,6 +26,8 @@
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, update, delete]}
 # scale looks for a new member's own Service, where each member announces one
 - {apiGroups: [""], resources: [services], verbs: [list]}
+# migrate points the Services at the new cluster
+- {apiGroups: [""], resources: [services], verbs: [get, patch]}
 # expand
 - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, watch, patch]}
 # The queue of each cluster, and the Events that announce an operation or say why a pod does not start

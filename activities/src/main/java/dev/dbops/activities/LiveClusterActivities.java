@@ -63,6 +63,11 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
     }
 
     @Override
+    public List<String> approvalPoints(ClusterRef cluster) {
+        return clusters.exists(cluster) ? clusters.approvalPoints(cluster) : List.of();
+    }
+
+    @Override
     public void awaitAvailability(ClusterRef cluster, Availability.Need need, Duration limit) {
         String advice = "try again later, or give a longer --wait-for-state";
         new Wait("the cluster to allow the operation", limit, advice, List.of())

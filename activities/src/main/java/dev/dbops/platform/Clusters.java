@@ -237,6 +237,11 @@ public final class Clusters {
                 whole.approvalPoints());
     }
 
+    public List<String> approvalPoints(ClusterRef ref) {
+        ManagedCluster cluster = find(ref);
+        return wholeRelease(ref, cluster).orElse(cluster).approvalPoints();
+    }
+
     /** Returns the Helm release of a workload that was called by its own name, so that this name escapes no approval or window of the release. */
     private Optional<ManagedCluster> wholeRelease(ClusterRef ref, ManagedCluster part) {
         if (part.resources().size() != 1) {

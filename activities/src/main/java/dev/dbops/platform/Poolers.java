@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -66,8 +67,34 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
         return new Poolers(!own.isEmpty() || !references.isEmpty(), false, List.copyOf(pods.values()), obstacles);
     }
 
+    /** Returns the pods of both, each once. */
+    public Poolers and(Poolers other) {
+        Map<String, Pod> all = new TreeMap<>();
+        Stream.concat(pods.stream(), other.pods.stream()).forEach(pod -> all.put(Pods.name(pod), pod));
+        return new Poolers(
+                wanted || other.wanted,
+                turnedOff && other.turnedOff,
+                List.copyOf(all.values()),
+                Stream.concat(obstacles.stream(), other.obstacles.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** Returns the entries with which another cluster's dbops.dev/pooler annotation would name this cluster's poolers. */
+    public static List<String> referencesTo(LiveComponent live, ManagedCluster cluster) {
+        Stream<String> own = cluster.components().stream()
+                .filter(component -> !component.engine().topology().hasRoles())
+                .map(component -> component.read(live.kubernetes(), live.cluster()))
+                .filter(Poolers::isPgBouncer)
+                .map(state -> state.resource().getKind().toLowerCase(Locale.ROOT) + "/" + Pods.name(state.resource()));
+        return Stream.concat(own, references(cluster).stream())
+                .filter(REFERENCE.asMatchPredicate())
+                .distinct()
+                .toList();
+    }
+
     /** Returns the entries of the cluster's dbops.dev/pooler annotation, such as "deployment/pgbouncer". */
-    static List<String> references(ManagedCluster cluster) {
+    public static List<String> references(ManagedCluster cluster) {
         return cluster.resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, ANNOTATION).stream())
                 .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)

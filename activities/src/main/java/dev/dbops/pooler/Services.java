@@ -33,6 +33,10 @@ record Services(String namespace, List<Service> all) {
                 || named(host.substring(host.indexOf('.') + 1)).isPresent();
     }
 
+    boolean isService(Route route) {
+        return named(route.host()).isPresent();
+    }
+
     /** Returns the pods selected by the Service that PgBouncer connects to, or an empty list if the host is not a Service with a selector. */
     List<Pod> selected(Route route, List<Pod> pods) {
         Map<String, String> selector = named(route.host())

@@ -11,6 +11,7 @@ import dev.dbops.engine.mongodb.MongoDb;
 import dev.dbops.engine.mysql.MySql;
 import dev.dbops.engine.postgres.PlainPostgres;
 import dev.dbops.engine.postgres.UnmanagedPostgres;
+import dev.dbops.engine.postgres.migration.LiveMigrationActivities;
 import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.PlainRedis;
 import dev.dbops.engine.sentinel.SentinelKind;
@@ -19,8 +20,11 @@ import dev.dbops.fleet.FleetTargetsWorkflowImpl;
 import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.inventory.ClustersWorkflowImpl;
 import dev.dbops.manifest.ManifestRecordWorkflowImpl;
+import dev.dbops.migrate.MigrationActivities;
+import dev.dbops.migrate.WatchPairingWorkflowImpl;
 import dev.dbops.notify.NotifyWorkflowImpl;
 import dev.dbops.operation.OperationType;
+import dev.dbops.platform.Clusters;
 import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
 import dev.dbops.platform.operators.OperatorsPlatform;
@@ -30,10 +34,12 @@ import dev.dbops.sealing.SealingKeyWorkflowImpl;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
 import dev.dbops.spi.UnmanagedServer;
+import dev.dbops.watch.AutoStart;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Lists every supported database, way of deploying one (such as an operator), and workflow. */
@@ -65,7 +71,8 @@ public final class Registry {
                             FleetTargetsWorkflowImpl.class,
                             FleetWorkflowImpl.class,
                             ManifestRecordWorkflowImpl.class,
-                            NotifyWorkflowImpl.class))
+                            NotifyWorkflowImpl.class,
+                            WatchPairingWorkflowImpl.class))
             .toList();
 
     private Registry() {}
@@ -76,5 +83,9 @@ public final class Registry {
                 new KubeBlocksPlatform(api, engines),
                 new CloudNativePgPlatform(api),
                 new OperatorsPlatform(api, engines, new WorkloadsPlatform(api, engines)));
+    }
+
+    public static MigrationActivities migrations(Clusters clusters, Supplier<AutoStart> autoStart) {
+        return new LiveMigrationActivities(clusters, autoStart);
     }
 }

@@ -19,6 +19,7 @@ import dev.dbops.starter.verbs.ExposeCommand;
 import dev.dbops.starter.verbs.FailoverCommand;
 import dev.dbops.starter.verbs.FleetCommand;
 import dev.dbops.starter.verbs.ListCommand;
+import dev.dbops.starter.verbs.MigrateCommand;
 import dev.dbops.starter.verbs.RebuildCommand;
 import dev.dbops.starter.verbs.ReconfigureCommand;
 import dev.dbops.starter.verbs.ResizeCommand;
@@ -55,6 +56,7 @@ final class Verbs {
         ALL.put("scale", ScaleCommand::new);
         ALL.put("resize", ResizeCommand::new);
         ALL.put("upgrade", UpgradeCommand::new);
+        ALL.put("migrate", MigrateCommand::new);
         ALL.put("rollout", RolloutCommand::new);
         ALL.put("expand", ExpandCommand::new);
         ALL.put("expose", ExposeCommand::new);

@@ -108,6 +108,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LivePrimaryRestartActivities(clusters),
                 new LivePoolerActivities(clusters),
                 new LiveNodeActivities(clusters),
+                Registry.migrations(clusters, () -> new AutoStart(temporal, taskQueue, attester)),
                 new LiveFailoverActivities(clusters),
                 new LiveRejoinActivities(clusters),
                 new LiveRebuildActivities(clusters),

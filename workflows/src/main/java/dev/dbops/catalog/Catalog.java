@@ -6,6 +6,7 @@ import dev.dbops.evacuate.EvacuateWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.expose.ExposeWorkflowImpl;
 import dev.dbops.failover.FailoverWorkflowImpl;
+import dev.dbops.migrate.MigrateWorkflowImpl;
 import dev.dbops.operation.OperationType;
 import dev.dbops.rebuild.RebuildWorkflowImpl;
 import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
@@ -41,6 +42,7 @@ public final class Catalog {
             case REBUILD -> RebuildWorkflowImpl.DEFINITION;
             case EVACUATE -> EvacuateWorkflowImpl.DEFINITION;
             case EXPOSE -> ExposeWorkflowImpl.DEFINITION;
+            case MIGRATE -> MigrateWorkflowImpl.DEFINITION;
         };
     }
 }

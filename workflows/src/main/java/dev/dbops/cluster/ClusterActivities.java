@@ -4,6 +4,7 @@ import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.time.Duration;
+import java.util.List;
 
 /** Reads a cluster's state, and does the housekeeping before and after an operation. */
 @ActivityInterface
@@ -21,6 +22,11 @@ public interface ClusterActivities {
     @ActivityMethod(name = "Survey")
     @OutsideTheQueue
     Cluster survey(ClusterRef cluster, boolean restoring);
+
+    /** Returns the points at which the cluster demands an approval, or none if it does not exist. */
+    @ActivityMethod(name = "ReadApprovalPoints")
+    @OutsideTheQueue
+    List<String> approvalPoints(ClusterRef cluster);
 
     @ActivityMethod(name = "AwaitAvailability")
     @OutsideTheQueue

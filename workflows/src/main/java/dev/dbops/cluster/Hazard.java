@@ -29,6 +29,7 @@ public record Hazard(String code, String message, String remedy, boolean accepte
 
     /** Returns the message that the user sees when this hazard causes an operation to be refused. */
     public String explain() {
-        return code + ": " + message + "; " + remedy + ", or go ahead with --accept " + code;
+        return code + ": " + message + "; " + remedy
+                + (is(HazardCode.NOT_READY) ? "" : ", or go ahead with --accept " + code);
     }
 }

@@ -23,6 +23,9 @@ public enum HazardCode {
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
     /** A member was killed at the end of its termination grace period, and the next member to restart would be killed too. */
     UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
+    /** A migration cannot work until this is mended, so the hazard cannot be accepted. */
+    NOT_READY("not-ready", Refuses.UNTIL_MENDED),
+
     SLOW_PROMOTION("slow-promotion", Refuses.NEVER),
     /** The database prefers a certain member, and will make it primary again after a switchover. */
     PRIMARY_RETURNS("primary-returns", Refuses.NEVER),
@@ -36,6 +39,7 @@ public enum HazardCode {
     private enum Refuses {
         ALWAYS,
         SOMETIMES,
+        UNTIL_MENDED,
         NEVER
     }
 
@@ -50,7 +54,7 @@ public enum HazardCode {
     /** Returns the hazard codes that can block an operation, which are the valid values of --accept. */
     public static List<String> refusing() {
         return Arrays.stream(values())
-                .filter(kind -> kind.refuses != Refuses.NEVER)
+                .filter(kind -> kind.refuses == Refuses.ALWAYS || kind.refuses == Refuses.SOMETIMES)
                 .map(HazardCode::code)
                 .toList();
     }

@@ -10,9 +10,11 @@ import dev.dbops.cluster.Component;
 import dev.dbops.failover.FailoverActivities;
 import dev.dbops.failover.Outage;
 import dev.dbops.failure.Failures;
+import dev.dbops.migrate.MigrationActivities;
 import dev.dbops.queue.QueueActivities;
 import dev.dbops.steps.BackupActivities;
 import dev.dbops.temporal.Stubs;
+import dev.dbops.temporal.VersionMarker;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,10 +38,19 @@ public final class DescribeWorkflowImpl implements DescribeWorkflow {
         }
         Description description = Description.of(
                 seen, Stubs.of(QueueActivities.class, "read the queue", LIMIT).readQueue(cluster), withoutPrimary);
+        if (mayBePaired(seen) && VersionMarker.SHOWS_PAIRING.applies()) {
+            description = description.with(Stubs.of(MigrationActivities.class, "look for a migration", LIMIT)
+                    .findPairing(cluster));
+        }
         return seen.hasBackup() && REFUSES_HARM.applies()
                 ? description.with(Stubs.of(BackupActivities.class, "read the backups' ages", LIMIT)
                         .readBackupAges(cluster))
                 : description;
+    }
+
+    private static boolean mayBePaired(Cluster cluster) {
+        return cluster.components().stream()
+                .anyMatch(component -> component.database().engine().matches("postgresql|patroni"));
     }
 
     private static Description.NoPrimary askSurvivors(ClusterRef cluster, Component component) {

@@ -15,6 +15,7 @@ import dev.dbops.cluster.Survivors.Survivor;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.Template.ContainerSpec;
 import dev.dbops.hazard.DataSafety;
+import dev.dbops.migrate.Pairing;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,8 @@ public record Description(
         String state,
         List<ComponentView> components,
         List<String> queue,
-        @Nullable BackupAges backups) {
+        @Nullable BackupAges backups,
+        @Nullable Pairing migration) {
     private static final Pattern TAG = Pattern.compile("^[^@]*:([^:/@]+)(?:@|$)");
 
     /**
@@ -84,7 +86,11 @@ public record Description(
     }
 
     public Description with(BackupAges ages) {
-        return new Description(namespace, cluster, server, platform, state, components, queue, ages);
+        return new Description(namespace, cluster, server, platform, state, components, queue, ages, migration);
+    }
+
+    Description with(@Nullable Pairing pairing) {
+        return new Description(namespace, cluster, server, platform, state, components, queue, backups, pairing);
     }
 
     static boolean lacksPrimary(Component component) {
@@ -105,6 +111,7 @@ public record Description(
                         .map(each -> view(each, withoutPrimary.get(each.name())))
                         .toList(),
                 queue,
+                null,
                 null);
     }
 

@@ -26,6 +26,7 @@ import dev.dbops.time.Deadline;
 import dev.dbops.time.Durations;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,7 @@ final class Admission {
         this.progress = execution.progress;
         this.approvals = execution.pauses.approvals;
         this.window = execution.pauses.window;
+        window.defer(request.startsOutsideWindows());
         this.requestCheck = SAFE_BY_DEFAULT.applies()
                 ? Workflow.sideEffect(RequestCheck.class, this::validate)
                 : new RequestCheck(null, false);
@@ -162,6 +164,11 @@ final class Admission {
         }
     }
 
+    void involve(ClusterRef other, ExecutionContext context) {
+        progress.origin.authorize(List.of(Rights.on(other, request.type().verb())));
+        approvals.demand(other, context.activities(ClusterActivities.class).approvalPoints(other));
+    }
+
     /** Checks the requester once more before the first change. They may have lost a permission during a wait, or the run may have been reset. */
     private void authorizeAgain() {
         if (progress.origin.attestation() != null) {
@@ -181,7 +188,12 @@ final class Admission {
         ClusterRef ref = request.target().ref();
         Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
         progress.accepted = true;
-        boolean alone = place.behind() == null && !place.afterTermination();
+        awaitFront(ticket, ref, place);
+        return place.behind() == null && !place.afterTermination();
+    }
+
+    void awaitFront(QueueTicket ticket, ClusterRef ref, Place joinedAt) {
+        Place place = joinedAt;
         if (place.behind() != null) {
             progress.say("waiting behind " + place.behind());
             place = ticket.await(ref, place);
@@ -191,7 +203,6 @@ final class Admission {
             clusters(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
                     .settleAfterTermination(ref, SETTLE_LIMIT);
         }
-        return alone;
     }
 
     private Cluster awaitAvailability(Cluster seen) {

@@ -5,6 +5,7 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -73,12 +74,16 @@ final class Approvals {
 
     /** Adds the approval that the cluster's annotation demands, if any. Removing the annotation later does not lift the demand. */
     void demand(Cluster cluster) {
-        for (String value : cluster.approvalPoints()) {
+        demand(cluster.ref(), cluster.approvalPoints());
+    }
+
+    void demand(ClusterRef cluster, List<String> points) {
+        for (String value : points) {
             ApprovalPoint asked = Arrays.stream(ApprovalPoint.values())
                     .filter(each -> each.name().equalsIgnoreCase(value))
                     .findFirst()
-                    .orElseThrow(() -> new Refusal(cluster.ref() + " has the annotation " + ApprovalPoint.ANNOTATION
-                            + "=" + value + "; set it to start or primary, or remove it"));
+                    .orElseThrow(() -> new Refusal(cluster + " has the annotation " + ApprovalPoint.ANNOTATION + "="
+                            + value + "; set it to start or primary, or remove it"));
             point = point == ApprovalPoint.START ? point : asked;
             demanded = true;
         }

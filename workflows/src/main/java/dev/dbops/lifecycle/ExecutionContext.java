@@ -4,6 +4,7 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
@@ -121,6 +122,21 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     @Override
     public <T> T pauseFor(Supplier<T> work) {
         return execution.pauses.pauseFor(this, work);
+    }
+
+    @Override
+    public <T> T untimed(Supplier<T> work) {
+        return execution.pauses.untimed(this, work);
+    }
+
+    @Override
+    public void involve(ClusterRef other) {
+        execution.admission.involve(other, this);
+    }
+
+    @Override
+    public <T> T inQueuesWith(ClusterRef other, Supplier<T> work) {
+        return new BothQueues(this, other).during(work);
     }
 
     @Override

@@ -34,6 +34,7 @@ final class Pauses {
 
     void open(Plan plan, Cluster planned, ExecutionContext context) {
         cluster = planned;
+        window.defer(false);
         begun = false;
         late = false;
         backups.open(plan, planned, context);
@@ -71,6 +72,13 @@ final class Pauses {
         List<T> result = new ArrayList<>();
         late = true;
         pause(context, () -> result.add(work.get()));
+        return result.get(0);
+    }
+
+    <T> T untimed(ExecutionContext context, Supplier<T> work) {
+        List<T> result = new ArrayList<>();
+        late = true;
+        context.deadline().suspendDuring(() -> result.add(work.get()));
         return result.get(0);
     }
 

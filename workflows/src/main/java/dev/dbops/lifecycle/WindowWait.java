@@ -13,22 +13,30 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Waits for the start time (--at) and for the maintenance window. */
 final class WindowWait {
     private final Holds holds;
     private final Progress progress;
 
+    /** Whether the window does not apply yet, because the operation may start outside it. */
+    private boolean deferred;
+
     WindowWait(Holds holds, Progress progress) {
         this.holds = holds;
         this.progress = progress;
+    }
+
+    void defer(boolean on) {
+        deferred = on;
     }
 
     /** Returns the start time (--at) or maintenance window that the operation must wait for, or empty if it may run now. */
     Optional<Hold> nextHold(Cluster cluster) {
         Instant now = Progress.now();
         Instant earliest = holds.at() != null && holds.at().isAfter(now) ? holds.at() : now;
-        Window window = window(cluster).orElse(null);
+        Window window = window(cluster).filter(any -> !deferred).orElse(null);
         // Recorded as a Temporal side effect, because a replay on a newer JDK may have other time zone rules.
         Instant until = window == null ? earliest : Workflow.sideEffect(Instant.class, () -> window.nextOpen(earliest));
         Hold hold = window == null
@@ -63,6 +71,15 @@ final class WindowWait {
     }
 
     List<String> notes(Cluster cluster) {
+        Stream<String> later = window(cluster)
+                .filter(any -> deferred)
+                .map(window -> "the operation starts outside the window " + window
+                        + ", and waits for it before it touches the primary")
+                .stream();
+        return Stream.concat(startNotes(cluster).stream(), later).toList();
+    }
+
+    private List<String> startNotes(Cluster cluster) {
         return nextHold(cluster).stream()
                 .map(hold -> "the operation waits for " + hold.awaited() + ", until " + Times.format(hold.until())
                         + (hold.kind() == Hold.Kind.WINDOW && holds.window() == null

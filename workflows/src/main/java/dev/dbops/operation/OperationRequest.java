@@ -35,4 +35,9 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
     default List<Permission> extraPermissions() {
         return List.of();
     }
+
+    /** Whether the first steps disturb nobody and may take long, so that only the later ones wait for the maintenance window. */
+    default boolean startsOutsideWindows() {
+        return false;
+    }
 }

@@ -25,7 +25,8 @@ public enum OperationType {
     EVACUATE,
     EXPOSE,
     FAILOVER,
-    RESTORE;
+    RESTORE,
+    MIGRATE;
 
     public static Optional<OperationType> ofWorkflowType(String name) {
         return Arrays.stream(values())

@@ -83,6 +83,15 @@ public interface StepContext {
     /** Runs long work without counting it against --timeout. Fails afterwards if the cluster has changed in a way that affects the plan. */
     <T> T pauseFor(Supplier<T> work);
 
+    /** Runs long work without counting it against --timeout, whatever happens to the cluster meanwhile. */
+    <T> T untimed(Supplier<T> work);
+
+    /** Declares in planning that the operation also changes another cluster: the requester needs the same verb there, and any approval it demands. */
+    void involve(ClusterRef other);
+
+    /** Runs the work while the operation is first in its own cluster's queue and in the other's. For an operation that is not queued as a whole. */
+    <T> T inQueuesWith(ClusterRef other, Supplier<T> work);
+
     /** Goes to the front of the cluster's queue, and returns the id of the running operation if that had to be terminated. */
     Optional<String> takeOverQueue();
 

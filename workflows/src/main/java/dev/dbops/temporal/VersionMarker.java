@@ -23,7 +23,10 @@ public enum VersionMarker {
     /** Since dbops 0.3.0, an operation checks for data loss, refuses more hazards, and does not roll back past an irreversible step. */
     REFUSES_HARM("safe-by-default", 4),
     /** Since dbops 0.3.0, a run verifies who requested, approved and cancelled it, and checks their RBAC permissions. */
-    VERIFIES_IDENTITY("verifies-identity", 1);
+    VERIFIES_IDENTITY("verifies-identity", 1),
+
+    /** Since dbops 0.3.0, 'dbops describe' shows the migration that a cluster is part of. */
+    SHOWS_PAIRING("shows-pairing", 1);
 
     private static final WorkflowLocal<Map<String, Integer>> RECORDED = WorkflowLocal.withCachedInitial(HashMap::new);
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Change.Replicas.class, name = "replicas"),
     @JsonSubTypes.Type(value = Change.Primary.class, name = "primary"),
     @JsonSubTypes.Type(value = Change.Template.class, name = "template"),
-    @JsonSubTypes.Type(value = Change.Services.class, name = "services")
+    @JsonSubTypes.Type(value = Change.Services.class, name = "services"),
+    @JsonSubTypes.Type(value = Change.Clients.class, name = "clients")
 })
 public sealed interface Change {
     String component();
@@ -78,6 +79,18 @@ public sealed interface Change {
             }
         }
 
+        @Override
+        public Optional<String> changedSince(Component now) {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * A migration's move of the clients from one cluster to another. The undo's planner checks that they are still there.
+     *
+     * @param pairing the id of the replication between the two clusters
+     */
+    record Clients(String component, String from, String to, String pairing) implements Change {
         @Override
         public Optional<String> changedSince(Component now) {
             return Optional.empty();

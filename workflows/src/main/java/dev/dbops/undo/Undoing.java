@@ -12,6 +12,9 @@ import java.util.List;
 public record Undoing(String id, List<Change> changes) {
     public void requireUnchanged(Cluster cluster) {
         for (Change change : changes) {
+            if (change instanceof Change.Clients) {
+                continue; // its component belongs to the other cluster
+            }
             change.changedSince(cluster.component(change.component())).ifPresent(difference -> {
                 throw new Refusal("cannot undo " + id + ", as the cluster has changed since: " + difference);
             });

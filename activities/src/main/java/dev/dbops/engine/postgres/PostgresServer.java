@@ -97,7 +97,7 @@ public record PostgresServer(
     public static Versions versions(int serverVersion) {
         return Versions.ofMajor(
                 serverVersion / 10_000,
-                "another major version of PostgreSQL needs pg_upgrade, or a dump and a restore");
+                "another major version of PostgreSQL needs a new cluster, which dbops migrate moves the data and the clients to");
     }
 
     /**

@@ -156,7 +156,14 @@ public record PostgresSurvey(
     private List<Hazard> onlyOnPrimary(PostgresServer.State state) {
         List<Hazard> hazards = new ArrayList<>();
         for (PostgresServer.Slot slot : state.slots()) {
-            if (!keptSlot.test(slot.name())
+            if (slot.name().startsWith("dbops_migrate_")) {
+                if (!standbys.isEmpty()) {
+                    hazards.add(NOT_REPLICATED.blocking(
+                            "a switchover would end the migration or the way back that dbops describe shows, because its slots exist only on "
+                                    + primary.name(),
+                            "first let the migration end, and run dbops migrate --finish"));
+                }
+            } else if (!keptSlot.test(slot.name())
                     && anyStandby(standby -> !standby.slots().contains(slot))) {
                 String message = "the " + slot.type() + " replication slot " + slot.name() + " exists only on "
                         + primary.name() + ", and its consumer will lose its position";

@@ -18,6 +18,7 @@ import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
+import dev.dbops.engine.postgres.PostgresManager;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.failure.PermanentFailure;
@@ -50,7 +51,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** PostgreSQL under CloudNativePG. State is read from the database, and changes are requested from the operator. */
-record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promoter, Poolable {
+record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promoter, Poolable, PostgresManager {
     private static final String DATA = "/var/lib/postgresql/data/pgdata";
     static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
@@ -68,6 +69,21 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
     @Override
     public Identity identity() {
         return new Identity("postgresql", Topology.PRIMARY_AND_REPLICAS, ClusterObject.CONTAINER);
+    }
+
+    @Override
+    public String roleLabel() {
+        return "cnpg.io/instanceRole";
+    }
+
+    @Override
+    public Optional<Map<String, String>> memberLabels() {
+        return Optional.of(ClusterObject.instancesOf(cluster.ref().name()).getMatchLabels());
+    }
+
+    @Override
+    public Map<String, String> managedPasswords(ComponentState state) {
+        return Pooler.managedPasswords(state);
     }
 
     @Override

@@ -137,7 +137,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
             return Obstacle.of("CloudNativePG needs an image tag that begins with PostgreSQL's version, such as 17.6");
         } else if (!present.matches() || !present.group(1).equals(wanted.group(1))) {
             return Obstacle.of("the image changes PostgreSQL's major version, which stops the database and cannot be"
-                    + " rolled back; upgrade by editing the Cluster's spec.imageName yourself");
+                    + " rolled back; use dbops migrate, which has a short pause and a way back");
         }
         return Optional.empty();
     }

@@ -40,7 +40,9 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -205,6 +207,14 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                 + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
                 + " put the password's SCRAM hash in that Secret, or connect as a role whose password the operator does not manage";
         return plain.isEmpty() ? Optional.empty() : Optional.of(caveat);
+    }
+
+    static Map<String, String> managedPasswords(ComponentState state) {
+        Map<String, String> passwords = new HashMap<>(Map.of("postgres", ""));
+        secretNames(ClusterObject.of(state.resource())).stream()
+                .flatMap(name -> Lookup.find(state.api().secrets(), state.namespace(), name).stream())
+                .forEach(secret -> passwords.put(field(secret, "username"), field(secret, "password")));
+        return passwords;
     }
 
     private static List<String> secretNames(ClusterObject cluster) {

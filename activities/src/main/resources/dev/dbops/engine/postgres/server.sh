@@ -23,16 +23,21 @@ given() {
   done
 }
 
-# sql DATABASE ARGUMENT...: runs psql as the superuser. Tries the Unix socket, then TCP if psql cannot connect (exit status 2).
-# Sets search_path and role first, because a database's owner could otherwise make our queries call the owner's functions as superuser.
-# PGOPTIONS is not used for that, since it would hide the server's own values.
-sql() (
+# Exports the superuser's name and password, as the container's variables give them.
+as_superuser() {
   # In Bitnami's image, POSTGRES_USER is an ordinary user if postgres has a password of its own.
   password=$(given POSTGRES_POSTGRES_PASSWORD POSTGRESQL_POSTGRES_PASSWORD)
   user=${password:+postgres}
   [ -n "$password" ] || { user=$(given POSTGRES_USER POSTGRESQL_USERNAME); password=$(given POSTGRES_PASSWORD POSTGRESQL_PASSWORD); }
   export PGUSER="${PATRONI_SUPERUSER_USERNAME:-${PGUSER_SUPERUSER:-${PGUSER:-${user:-postgres}}}}"
   export PGPASSWORD="${PATRONI_SUPERUSER_PASSWORD:-${PGPASSWORD_SUPERUSER:-${PGPASSWORD:-$password}}}"
+}
+
+# sql DATABASE ARGUMENT...: runs psql as the superuser. Tries the Unix socket, then TCP if psql cannot connect (exit status 2).
+# Sets search_path and role first, because a database's owner could otherwise make our queries call the owner's functions as superuser.
+# PGOPTIONS is not used for that, since it would hide the server's own values.
+sql() (
+  as_superuser
   export PGCONNECT_TIMEOUT=5 PGCLIENTENCODING=UTF8 PGDATABASE="$1"
   shift
   { read -r _; read -r _; read -r _; read -r port; read -r socket; } <"$data/postmaster.pid"

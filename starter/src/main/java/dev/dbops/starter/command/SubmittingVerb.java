@@ -73,6 +73,9 @@ public abstract class SubmittingVerb extends Verb {
         print(status, status.phase() == Phase.FAILED ? () -> "" : text);
         if (status.phase() == Phase.FAILED) {
             printError(status.message());
+            if (!json() && status.dryRun()) {
+                notes().print(StatusText.furtherRefusals(status));
+            }
             if (!json() && !status.dryRun()) {
                 notes().println(Text.plain(status.conclusion()));
             }

@@ -64,6 +64,10 @@ public final class DescribeCommand extends Verb {
             text.append("Last backup: " + ago(cluster.backups().backupAgeSeconds()) + ". Last drill that passed: "
                     + ago(cluster.backups().drillAgeSeconds()) + ".\n");
         }
+        if (cluster.migration() != null) {
+            text.append(
+                    Text.plain("Migration: " + cluster.migration().describe()).indent(0));
+        }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
     }
 

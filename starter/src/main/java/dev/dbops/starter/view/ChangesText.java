@@ -49,6 +49,8 @@ public final class ChangesText {
             return first.component() + " replicas " + from.from() + ARROW + to.to();
         } else if (first instanceof Change.Primary from && last instanceof Change.Primary to) {
             return "primary " + from.from() + ARROW + to.to();
+        } else if (last instanceof Change.Clients clients) {
+            return "clients " + clients.from() + ARROW + clients.to();
         } else if (last instanceof Change.Template template) {
             return template.to().describe() + ", was " + template.from().describe();
         } else if (last instanceof Change.Services services) {

@@ -82,6 +82,14 @@ public final class StatusText {
                 + hazard.remedy();
     }
 
+    /** Returns the hazards that refuse a plan, except those that the refusal's own message describes. */
+    public static String furtherRefusals(OperationStatus status) {
+        return Text.lines(status.hazards().stream()
+                .filter(hazard -> hazard.refuses() && !status.message().contains(hazard.message()))
+                .map(hazard -> "dbops: " + hazard.explain())
+                .toList());
+    }
+
     static String title(OperationStatus status) {
         return status.type().verb() + " " + status.namespace() + "/" + status.cluster()
                 + (status.server() == null ? "" : " on " + status.server());

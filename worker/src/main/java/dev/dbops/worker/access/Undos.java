@@ -5,6 +5,7 @@ import dev.dbops.definition.FinishedOperation;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Statuses;
 import dev.dbops.operation.Target;
 import dev.dbops.undo.Undoing;
@@ -23,7 +24,8 @@ public record Undos(Runs runs) {
         OperationStatus done = runs.describe(Runs.latest(claim.id()))
                 .flatMap(run -> Statuses.of(run.getWorkflowExecutionInfo()))
                 .filter(status -> status.namespace().equals(target.namespace())
-                        && status.cluster().equals(target.cluster()))
+                        // The undo of a migration is an operation on the other cluster.
+                        && (status.cluster().equals(target.cluster()) || status.type() == OperationType.MIGRATE))
                 .orElseThrow(() -> refusal);
         OperationRequest inverse = Catalog.of(done.type())
                 .inverse()

@@ -1,6 +1,7 @@
 package dev.dbops.engine.postgres.patroni;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
@@ -18,6 +19,7 @@ import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
+import dev.dbops.engine.postgres.PostgresManager;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
 import dev.dbops.failure.PermanentFailure;
@@ -49,7 +51,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** PostgreSQL under Patroni. Reads each member's state, and requests switchovers, through Patroni's REST API. */
-public final class Patroni implements Engine, Promoter, Poolable {
+public final class Patroni implements Engine, Promoter, Poolable, PostgresManager {
     private static final String NAME = "patroni";
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
 
@@ -112,10 +114,37 @@ public final class Patroni implements Engine, Promoter, Poolable {
     }
 
     @Override
-    public DatabaseState observe(ComponentState state) {
-        String roleLabel = Containers.env(container, "PATRONI_KUBERNETES_ROLE_LABEL")
+    public String roleLabel() {
+        return Containers.env(container, "PATRONI_KUBERNETES_ROLE_LABEL")
                 .or(() -> Containers.env(container, "KUBERNETES_ROLE_LABEL"))
                 .orElse(Containers.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
+    }
+
+    /** Patroni drops every slot that its configuration does not mention. */
+    @Override
+    public void keepSlots(ComponentState state, Pod primary, List<String> slots, boolean keep) {
+        JsonNode present = api.read(state, primary, "/config").path("ignore_slots");
+        ArrayNode wanted = Payloads.json().createArrayNode();
+        present.valueStream()
+                .filter(entry -> !slots.contains(entry.path("name").asText()))
+                .forEach(wanted::add);
+        if (keep) {
+            slots.forEach(slot -> wanted.addObject().put("name", slot));
+        }
+        if (wanted.size() == present.size()) {
+            return;
+        }
+        ObjectNode patch = Payloads.json().createObjectNode().set("ignore_slots", wanted.isEmpty() ? null : wanted);
+        PatroniApi.Reply reply = api.call(state, primary, "PATCH", "/config", patch);
+        if (reply.status() != 200) {
+            throw new IllegalStateException(
+                    "Patroni did not change ignore_slots (" + reply.status() + "): " + api.reason(reply, primary));
+        }
+    }
+
+    @Override
+    public DatabaseState observe(ComponentState state) {
+        String roleLabel = roleLabel();
         List<Pod> pods = state.running(container());
         // Query the primary first, or WAL written between the queries would count as replica lag.
         Predicate<Pod> labelled = pod -> PatroniMember.labelSaysPrimary(pod, roleLabel);

@@ -1,0 +1,114 @@
+package dev.dbops.engine.postgres.migration;
+
+import com.google.common.base.Ascii;
+import dev.dbops.migrate.MigrateRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.time.Durations;
+import dev.dbops.watch.AutoStart;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import io.temporal.client.WorkflowTargetOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Looks after a pairing between operations. It ends one by starting 'dbops migrate --finish', so that the end is listed and notified. */
+record PairingWatch(PairingStore store, AutoStart start) {
+    /** How long after a failed attempt to end a pairing the next one starts. */
+    private static final Duration BETWEEN_ATTEMPTS = Duration.ofMinutes(15);
+
+    void ensureRunning(String id) {
+        WorkflowOptions options = WorkflowOptions.newBuilder()
+                .setWorkflowId("watch-migration-" + id)
+                .setTaskQueue(start.taskQueue())
+                .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                .build();
+        start.temporal().newUntypedWorkflowStub("WatchPairing", options).start(store.namespace(), id);
+    }
+
+    /** Returns the operation that is working on the pairing, if one is. */
+    Optional<String> runningOwner(PairingRecord record) {
+        PairingRecord.Owner owner = record.owner();
+        try {
+            WorkflowStub run = start.temporal()
+                    .newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
+                            .setWorkflowId(owner.id())
+                            .setRunId(owner.runId())
+                            .build());
+            return Optional.of(owner.id()).filter(id -> run.describe().getCloseTime() == null);
+        } catch (WorkflowNotFoundException forgotten) {
+            return Optional.empty();
+        }
+    }
+
+    void lookAfter(PairingRecord record) {
+        boolean owned = runningOwner(record).isPresent();
+        if (record.status().cuttingOver() && owned) {
+            return;
+        }
+        List<String> existing = Stream.of(record.live(), record.standby())
+                .filter(name -> store.clusters().exists(store.ref(name)))
+                .toList();
+        if (existing.isEmpty()) {
+            store.delete(record.id());
+            return;
+        } else if (record.status().cuttingOver() && existing.size() == 2) {
+            new Settlement(store, record.id()).settle(true);
+            return;
+        }
+        Optional<Side> live = Side.readIfAnswers(store.clusters(), store.ref(record.live()), record.id());
+        Optional<Pair> pair =
+                live.flatMap(side -> Side.readIfAnswers(store.clusters(), store.ref(record.standby()), record.id())
+                        .map(standby -> new Pair(store, record, side, standby)));
+        Optional<String> damage =
+                pair.isPresent() ? pair.get().damage() : live.flatMap(side -> Pair.damage(record, side));
+        if (!store.find(record.id()).equals(Optional.of(record))) {
+            return;
+        }
+        if (damage.isEmpty()) {
+            pair.ifPresentOrElse(
+                    both -> new Replication(both).maintain(),
+                    () -> live.filter(side -> !side.state().walGuarded())
+                            .ifPresent(side -> Replication.guardWal(record, side)));
+        }
+        if (!owned) {
+            whyEnd(record, existing, damage).ifPresent(why -> finish(record, existing.get(0), why));
+        }
+    }
+
+    private static Optional<String> whyEnd(PairingRecord record, List<String> existing, Optional<String> damage) {
+        Instant until = record.status().until();
+        if (record.neverCutOver()) {
+            return Optional.of(record.owner().id() + " ended before the cut-over, and did not clean up");
+        } else if (existing.size() == 1) {
+            return Optional.of(record.other(existing.get(0)) + " has been deleted");
+        }
+        return damage.or(() -> Optional.of("the way back was to be kept for "
+                        + Durations.format(record.terms().keepFor()))
+                .filter(any -> until != null && Instant.now().isAfter(until)));
+    }
+
+    /** The id repeats until the next attempt is due. An attempt that waits for approval owns nothing yet, so it is waited for here. */
+    private void finish(PairingRecord record, String cluster, String why) {
+        MigrateRequest request = MigrateRequest.finish(
+                Target.of(store.namespace(), cluster), Options.DEFAULT.withReason(Ascii.truncate(why, 450, "...")));
+        for (int attempt = 1; ; attempt++) {
+            String id = "finish-migration-" + record.id() + "-" + attempt;
+            try {
+                Instant closed =
+                        start.temporal().newUntypedWorkflowStub(id).describe().getCloseTime();
+                if (closed == null || closed.plus(BETWEEN_ATTEMPTS).isAfter(Instant.now())) {
+                    return;
+                }
+            } catch (WorkflowNotFoundException due) {
+                start.once(id, request, "dbops migrate");
+                return;
+            }
+        }
+    }
+}

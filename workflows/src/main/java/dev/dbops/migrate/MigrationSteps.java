@@ -1,0 +1,169 @@
+package dev.dbops.migrate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Names;
+import dev.dbops.copy.CreateCopy;
+import dev.dbops.copy.KeepCopy;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.time.Deadline;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that lead up to a cut-over, and what they pass on to it. */
+final class MigrationSteps {
+    /** The limit of a step whose length depends on the size of the database. Such a step does not count against --timeout. */
+    private static final Duration LONGEST = Duration.ofDays(7);
+
+    /** Materialized views that were refreshed longer ago than this are refreshed again before the cut-over. */
+    private static final Duration FRESH_FOR = Duration.ofMinutes(10);
+
+    final Migration migration;
+    final MigrationActivities.Readiness readiness;
+    private final @Nullable CreateCopy create;
+    private final String from;
+    private final String to;
+    private @Nullable String pairing;
+    private @Nullable Deadline warm;
+
+    /** {@code create} is null if the user has deployed the new cluster. */
+    MigrationSteps(Migration migration, MigrationActivities.Readiness readiness, @Nullable CreateCopy create) {
+        this.create = create;
+        this.migration = migration;
+        this.readiness = readiness;
+        this.from = migration.from().name();
+        this.to = migration.to().name();
+    }
+
+    Plan create() {
+        Label label = Label.of("give " + to + " the settings that ALTER SYSTEM has set on " + from, "carry-settings");
+        return create == null
+                ? Plan.EMPTY
+                : Plan.of(
+                                create,
+                                new Work(
+                                        label,
+                                        context -> context.activities(MigrationActivities.class)
+                                                .carrySettings(migration)))
+                        .note(create.notes());
+    }
+
+    /** Until this is called, any end of the operation removes a cluster that it created. */
+    void keepNewCluster(StepContext context) {
+        if (create != null) {
+            context.warn(to + " is kept from here on; to carry it into git, take its manifests from the ConfigMap "
+                    + new KeepCopy(create.copy()).keep(context).manifests());
+        }
+    }
+
+    Step prepare() {
+        Label label = Label.of("fence " + to + ", and block changes of schema on " + from, "prepare-migration", to);
+        return new First(label, this, context -> {
+            pairing = context.activities(MigrationActivities.class).prepare(migration);
+            return from + " serves as before";
+        });
+    }
+
+    Step resume(String known) {
+        return new First(
+                Label.of("check the replication from " + from + " to " + to, "resume-migration", known),
+                this,
+                context -> {
+                    context.activities(MigrationActivities.class).resume(migration, known);
+                    pairing = known;
+                    return "it is intact";
+                });
+    }
+
+    Step copySchema() {
+        return new Work(
+                Label.of("copy the roles, their settings and the schema", "copy-schema"),
+                context -> untimed(context, activities -> activities.copySchema(migration)));
+    }
+
+    Step copyRows() {
+        return new Work(
+                Label.of("copy the data of " + Names.list(readiness.databases()), "copy-rows", readiness.databases()),
+                context -> untimed(context, activities -> activities.copyRows(migration)));
+    }
+
+    Step catchUp() {
+        return new Work(Label.of("wait until " + to + " has caught up", "catch-up"), this::awaitCatchUp);
+    }
+
+    Step verify() {
+        return new Work(Label.of("verify that schema and rows are equal", "verify-migration"), context -> {
+            MigrationActivities.Report report = untimed(context, activities -> activities.verify(migration));
+            report.warnings().forEach(context::warn);
+            return report.summary();
+        });
+    }
+
+    Step warmUp() {
+        return new Work(
+                Label.of("analyze " + to + ", refresh its materialized views, and see its replicas follow", "warm-up"),
+                this::warmUp);
+    }
+
+    String awaitCatchUp(StepContext context) {
+        return untimed(context, activities -> activities.catchUp(migration));
+    }
+
+    /** The wait for an approval or a window may have taken days. */
+    void warmUpAgainIfStale(StepContext context) {
+        if (requireNonNull(warm).remaining().isZero()) {
+            warmUp(context);
+        }
+    }
+
+    String pairing() {
+        return requireNonNull(pairing);
+    }
+
+    private String warmUp(StepContext context) {
+        String summary = untimed(context, activities -> activities.warmUp(migration));
+        warm = new Deadline(FRESH_FOR);
+        return summary;
+    }
+
+    private static <T> T untimed(StepContext context, Function<MigrationActivities, T> work) {
+        return context.untimed(
+                () -> work.apply(context.withOwnDeadline(LONGEST).activities(MigrationActivities.class)));
+    }
+
+    private record Work(Label label, Function<StepContext, String> work) implements Step.Passive {
+        @Override
+        public Outcome run(StepContext context) {
+            return Outcome.done(work.apply(context));
+        }
+    }
+
+    /** The first step carries the readiness report's findings, and its rollback cleans up after all the others. */
+    private record First(Label label, MigrationSteps steps, Function<StepContext, String> work) implements Step {
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.REPLICAS.with(steps.readiness.findings().stream()
+                    .map(finding -> new Disturbance.Harm(steps.readiness.component(), finding))
+                    .toArray(Disturbance[]::new));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return Outcome.done(work.apply(context));
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            context.activities(MigrationActivities.class)
+                    .abandon(steps.migration)
+                    .forEach(context::reportLeftover);
+        }
+    }
+}
