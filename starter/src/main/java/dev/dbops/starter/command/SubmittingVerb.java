@@ -74,7 +74,7 @@ public abstract class SubmittingVerb extends Verb {
         if (status.phase() == Phase.FAILED) {
             printError(status.message());
             if (!json() && status.dryRun()) {
-                notes().print(StatusText.furtherRefusals(status));
+                StatusText.furtherRefusals(status).forEach(this::printError);
             }
             if (!json() && !status.dryRun()) {
                 notes().println(Text.plain(status.conclusion()));

@@ -83,11 +83,11 @@ public final class StatusText {
     }
 
     /** Returns the hazards that refuse a plan, except those that the refusal's own message describes. */
-    public static String furtherRefusals(OperationStatus status) {
-        return Text.lines(status.hazards().stream()
+    public static List<String> furtherRefusals(OperationStatus status) {
+        return status.hazards().stream()
                 .filter(hazard -> hazard.refuses() && !status.message().contains(hazard.message()))
-                .map(hazard -> "dbops: " + hazard.explain())
-                .toList());
+                .map(Hazard::explain)
+                .toList();
     }
 
     static String title(OperationStatus status) {

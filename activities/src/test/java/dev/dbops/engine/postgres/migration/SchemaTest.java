@@ -1,0 +1,40 @@
+package dev.dbops.engine.postgres.migration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SchemaTest {
+    @Test
+    void theCopyDiffersInWhatItLacksChangesOrAddsButNotInWhatItsDeploymentMade() {
+        Schema source = new Schema(Map.of(
+                "same",
+                object(1, 1, true),
+                "lacking",
+                object(1, 1, true),
+                "changed",
+                object(1, 1, true),
+                "deployed",
+                object(1, 1, true)));
+        Schema copy = new Schema(Map.of(
+                "same",
+                object(1, 2, false),
+                "changed",
+                object(2, 1, false),
+                "added",
+                object(1, 1, false),
+                "deployed",
+                object(2, 2, true),
+                "only deployed",
+                object(1, 1, true),
+                "schema public in shop",
+                object(1, 1, false)));
+
+        assertThat(source.differencesFrom(copy)).containsExactly("added", "changed", "lacking");
+    }
+
+    private static Schema.Definition object(long portable, long exact, boolean older) {
+        return new Schema.Definition(portable, exact, older);
+    }
+}
