@@ -1,19 +1,24 @@
 package dev.dbops.isolation;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.dbops.copy.Copy;
-import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Selectors;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,26 +40,46 @@ public record Namespace(
     public static Namespace around(KubernetesClient api, Copy copy) {
         String name = copy.namespace();
         String others = Copy.LABEL + "!=" + copy.id();
-        List<Service> services = Lookup.list(api.services(), name, others);
-        Map<String, LabelSelector> selectors = new TreeMap<>();
-        services.stream()
-                .filter(service -> !service.getSpec().getSelector().isEmpty())
-                .forEach(service -> selectors.put(
-                        title(service),
-                        new LabelSelector(List.of(), service.getSpec().getSelector())));
-        Lookup.list(api.policy().v1().podDisruptionBudget(), name, others)
-                .forEach(budget -> selectors.put(title(budget), budget.getSpec().getSelector()));
-        Lookup.list(api.apps().statefulSets(), name, others)
-                .forEach(set -> selectors.put(title(set), set.getSpec().getSelector()));
-        Lookup.list(api.apps().deployments(), name, others)
-                .forEach(each -> selectors.put(title(each), each.getSpec().getSelector()));
-        return new Namespace(
+        List<HasMetadata> objects = Stream.of(
+                        NetworkPolicy.class,
+                        Service.class,
+                        PodDisruptionBudget.class,
+                        StatefulSet.class,
+                        Deployment.class)
+                .<HasMetadata>flatMap(kind ->
+                        api.resources(kind).inNamespace(name).withLabelSelector(others).list().getItems().stream())
+                .toList();
+        return of(
                 name,
-                services,
-                selectors,
-                Lookup.list(api.network().v1().networkPolicies(), name, others),
+                objects,
                 (kind, object) -> Optional.ofNullable(
                         api.resources(kind).inNamespace(name).withName(object).get()));
+    }
+
+    static Namespace of(String name, List<HasMetadata> objects, Reader reader) {
+        Map<String, LabelSelector> selectors = new TreeMap<>();
+        objects.forEach(object ->
+                Optional.ofNullable(selector(object)).ifPresent(found -> selectors.put(title(object), found)));
+        return new Namespace(
+                name,
+                ImmutableList.copyOf(Iterables.filter(objects, Service.class)),
+                selectors,
+                ImmutableList.copyOf(Iterables.filter(objects, NetworkPolicy.class)),
+                reader);
+    }
+
+    /** An empty selector matches every pod, except in a Service. */
+    private static @Nullable LabelSelector selector(HasMetadata object) {
+        if (object instanceof Service service) {
+            return service.getSpec().getSelector().isEmpty()
+                    ? null
+                    : new LabelSelector(List.of(), service.getSpec().getSelector());
+        } else if (object instanceof PodDisruptionBudget budget) {
+            return budget.getSpec().getSelector();
+        } else if (object instanceof StatefulSet set) {
+            return set.getSpec().getSelector();
+        }
+        return object instanceof Deployment deployment ? deployment.getSpec().getSelector() : null;
     }
 
     public static String title(HasMetadata object) {

@@ -129,13 +129,16 @@ public record PostgresCopy(String container) implements Copyable {
 
     @Override
     public Optional<Pending> secure(ComponentState state, Pod member, Copy copy, Duration age) {
-        // Nothing is connected yet, and ALTER SYSTEM has synced its file.
-        return secure(
-                state,
-                member,
-                copy,
-                age,
-                () -> state.podResource(member).withGracePeriod(5).delete());
+        return secure(state, member, copy, age, () -> restart(state, member));
+    }
+
+    /** Stops PostgreSQL, which usually ends its container, and the kubelet restarts that. If the pod were deleted, a Deployment would start a second server on the same files. */
+    private void restart(ComponentState state, Pod member) {
+        if (Probes.ifResponds(() -> PostgresServer.run(state, member, container, "restart", FUNCTIONS + "stop", LIMIT))
+                .orElse("")
+                .contains("stays stopped")) {
+            state.podResource(member).withGracePeriod(1).delete();
+        }
     }
 
     /** As {@link #secure}, with the given way to restart PostgreSQL. */

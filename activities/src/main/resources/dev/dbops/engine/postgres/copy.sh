@@ -49,6 +49,15 @@ contents() {
   end \$\$"
 }
 
+# Stops PostgreSQL. Says so if the container lives on, and nothing in it starts PostgreSQL again.
+# shellcheck disable=SC2154 # server.sh sets pid and data
+stop() {
+  kill -INT "$pid"
+  while [ "$(head -n 1 "$data/postmaster.pid" 2>/dev/null)" = "$pid" ]; do sleep 1; done
+  sleep 3
+  [ -e "$data/postmaster.pid" ] || echo 'stays stopped'
+}
+
 # Drops the schemas of each database that has tables, and gives it a new schema "public".
 empty() {
   everywhere "do \$\$ declare name text; begin

@@ -25,6 +25,7 @@ class CloudNativePgRestoreTest {
             metadata: {name: s3, labels: {app: s3}}
             spec:
               terminationGracePeriodSeconds: 1
+              enableServiceLinks: false # it would take S3_PORT for a flag
               containers:
                 - name: s3
                   image: lab.local/barman:2
@@ -48,7 +49,7 @@ class CloudNativePgRestoreTest {
         Lab.needImage("barman");
         try (Lab lab = new Lab()) {
             lab.apply(S3);
-            lab.kubectl("wait", "--for=condition=Ready", "--timeout=3m", "pod/s3");
+            lab.kubectl("wait", "--for=condition=Ready", "--timeout=1m", "pod/s3");
             lab.apply(RealOperator.withoutPooler(SPEC)
                     .replace("postgresql:17.1", "barman:15.1")
                     .replace("postgresUID: 103", "postgresUID: " + lab.exec("s3", "id -u postgres"))

@@ -35,7 +35,7 @@ class MySqlRestoreTest {
             Backups.setScript(
                     lab,
                     "mysql-dump",
-                    "mysqldump -h $HOST -u root --skip-extended-insert --databases shop | head -n 300 | gzip >/dumps/$JOB.sql.gz");
+                    "mysqldump -h $HOST -u root --skip-extended-insert --databases shop >/tmp/whole; head -n 300 /tmp/whole | gzip >/dumps/$JOB.sql.gz");
             assertThat(lab.dbops("backup", "mysql", "--verify").expect(1).err())
                     .contains("the tables shop.ticks", "rows in shop.dropped");
         }
