@@ -87,6 +87,7 @@ select setval('unused', 500, false) \g /dev/null
 
 create view fine as select id, email, '{2}'::checked[] as tags from customers where mood = 'fine';
 create materialized view z_moods as select mood, count(*) from customers group by mood;
+create unique index on z_moods (mood);
 create materialized view a_total as select sum(count) as total from z_moods;
 create materialized view never_filled as select 1 as one with no data;
 

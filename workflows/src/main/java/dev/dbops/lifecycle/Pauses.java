@@ -96,9 +96,11 @@ final class Pauses {
         Cluster before = context.observe();
         context.deadline().suspendDuring(wait);
         cluster = context.observe();
-        MaterialChange.between(before, cluster).ifPresent(change -> {
-            throw new PermanentFailure("while the operation was paused, " + change
-                    + ", so the rest of its plan no longer applies; submit it again for a new plan");
-        });
+        MaterialChange.between(before, cluster)
+                .filter(change -> !context.request().checksAgainAfterPauses())
+                .ifPresent(change -> {
+                    throw new PermanentFailure("while the operation was paused, " + change
+                            + ", so the rest of its plan no longer applies; submit it again for a new plan");
+                });
     }
 }

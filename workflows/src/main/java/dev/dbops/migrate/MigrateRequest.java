@@ -96,6 +96,11 @@ public record MigrateRequest(
     }
 
     @Override
+    public boolean checksAgainAfterPauses() {
+        return true;
+    }
+
+    @Override
     public List<Permission> extraPermissions() {
         return to == null ? List.of() : List.of(Permission.onDatabase(type().verb(), target.namespace(), to));
     }

@@ -40,4 +40,9 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
     default boolean startsOutsideWindows() {
         return false;
     }
+
+    /** Whether the later steps check everything that they rely on, so that a restart or a resize during a pause need not end the operation. */
+    default boolean checksAgainAfterPauses() {
+        return false;
+    }
 }

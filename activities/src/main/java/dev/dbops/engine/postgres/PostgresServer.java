@@ -48,6 +48,7 @@ public record PostgresServer(
      * The facts about a PostgreSQL server that can only be read with SQL.
      *
      * @param readOnlyNext whether the configuration files, loaded or not, make transactions read-only
+     * @param fenced whether a migration has fenced it
      * @param brokenAt the file and line that would make the next start fail
      * @param altered digests of the values that ALTER SYSTEM has set
      * @param delays max_standby_streaming_delay and recovery_min_apply_delay, in milliseconds
@@ -56,6 +57,7 @@ public record PostgresServer(
             boolean inRecovery,
             boolean readOnly,
             boolean readOnlyNext,
+            boolean fenced,
             @Nullable String brokenAt,
             @Nullable String movedNext,
             long oldestTransaction,

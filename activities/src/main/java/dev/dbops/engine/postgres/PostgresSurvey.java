@@ -10,6 +10,7 @@ import static java.util.function.Predicate.not;
 import com.google.common.collect.Iterables;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey.Event;
@@ -140,6 +141,11 @@ public record PostgresSurvey(
         if (state.readOnly() && !state.inRecovery()) {
             hazards.add(BLOCKS_WRITES.of(
                     primary.name() + " has default_transaction_read_only on", "turn that setting off"));
+        }
+        if (state.fenced()) {
+            hazards.add(HazardCode.OUTAGE.of(
+                    primary.name() + " is fenced by dbops migrate, and takes no writes",
+                    "use the other cluster of that migration"));
         }
         if (state.oldestTransaction() > WRAPAROUND) {
             hazards.add(BLOCKS_WRITES.of(

@@ -17,6 +17,7 @@ state=$(sql postgres -c "select json_build_object(
       or s.name = 'shared_preload_libraries' and current_setting('dynamic_library_path') = chr(36) || 'libdir' and exists (
         select from regexp_split_to_table(f.setting, '[, ]+') library, pg_config c where c.name = 'PKGLIBDIR'
           and case when library ~ '^[a-z0-9_-]+$' then (pg_stat_file(c.setting || '/' || library || '.so', true)).size is null end))),
+  'fenced', to_regrole('dbops_migrate_fence') is not null,
   'oldestTransaction', (select max(age(datfrozenxid)) from pg_database),
   'standbyNames', case when current_setting('synchronous_commit') in ('off', 'local') then ''
     else current_setting('synchronous_standby_names') end,

@@ -7,12 +7,16 @@ import com.sun.net.httpserver.HttpServer;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
+import dev.dbops.hold.Hold;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +55,9 @@ class ChangesMeanwhileTest {
             assertThat(pg.attempt("pg", "shop", change).err()).as(change).contains("the schema cannot be changed");
         }
         pg.asApp(
-                "create temp table t (n int); create index on t (n); drop table t; truncate cats; refresh materialized view z_moods; select setval('unused', 900)");
+                "create temp table t (n int); create index on t (n); drop table t; truncate cats, events restart identity; refresh materialized view concurrently z_moods; select setval('unused', 900)");
+        pg.asApp(
+                "begin; truncate customers cascade; insert into customers (email) values ('only@example.com'); commit");
         pg.sql(
                 "pg",
                 "postgres",
@@ -65,8 +71,9 @@ class ChangesMeanwhileTest {
         assertThat(ended.phase()).as(ended.message()).isEqualTo(Phase.SUCCEED);
         assertThat(
                         pg.asApp(
-                                "select nextval('unused'), current_setting('work_mem'), to_regrole('late'), (select count(*) from cats)"))
-                .isEqualTo("901|8MB|late|0");
+                                "select nextval('unused'), current_setting('work_mem'), to_regrole('late'), (select count(*) from events), (select count(*) from customers)"))
+                .isEqualTo("901|8MB|late|0|1");
+        pg.asApp("truncate customers restart identity cascade");
         for (String write : List.of(
                 "insert into balances values (9, 9)",
                 "set session_replication_role = replica; update secrets set id = 3 where id = 1",
@@ -185,6 +192,21 @@ class ChangesMeanwhileTest {
         pg.asApp("create table after_the_migration ()");
         pg.run(0, "restart", "pg", "--component", "pg");
         assertThat(pg.attempt("pg", "shop", "delete from balances").err()).contains("fenced by dbops migrate");
+        assertThat(pg.lab.dbops("describe", "pg").out()).contains("is fenced by dbops migrate");
+    }
+
+    @Test
+    void onlyTheCutOverWaitsForTheWindow() {
+        LocalTime opens = LocalTime.now(ZoneOffset.UTC).plusHours(6).truncatedTo(ChronoUnit.HOURS);
+        pg.lab.kubectl("annotate", "deployment/pg", "dbops.dev/window=" + opens + "-" + opens.plusMinutes(30) + " UTC");
+
+        String id = pg.lab.detach("migrate", "pg", "--to", "new");
+
+        Shell.eventually(() -> assertThat(pg.lab.status(id).hold()).isNotNull());
+        assertThat(pg.lab.status(id).hold().kind()).isEqualTo(Hold.Kind.WINDOW);
+        assertThat(pg.lab.status(id).progress()).isEqualTo("6/7");
+        assertThat(pg.lab.describe("new").migration().copying()).isTrue();
+        assertThat(pg.lab.dbops("migrate", "pg", "--finish").expect(2).err()).contains("dbops cancel " + id);
     }
 
     private String copy(String... flags) {

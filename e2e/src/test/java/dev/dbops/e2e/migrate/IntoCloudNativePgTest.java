@@ -3,9 +3,11 @@ package dev.dbops.e2e.migrate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.ChartWorker;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.cloudnativepg.RealOperator;
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Skipped unless the real operator runs in the lab. */
@@ -31,9 +33,10 @@ class IntoCloudNativePgTest {
             """;
 
     @Test
-    void aStandaloneServerMovesIntoCloudNativePgAndBack() {
+    void aStandaloneServerMovesIntoCloudNativePgAndBackWithOnlyTheChartsRights() throws IOException {
         RealOperator.subject(2);
-        try (Migrating pg = Migrating.standalone(new Lab()).withTraps()) {
+        try (Migrating pg = Migrating.standalone(new Lab()).withTraps();
+                ChartWorker worker = new ChartWorker(pg.lab, "cloudnativepg")) {
             pg.lab.apply(CLUSTER);
             Shell.eventually(() -> assertThat(pg.lab.kubectl(
                             "get", "clusters.postgresql.cnpg.io/new", "-o", "jsonpath={.status.readyInstances}"))
@@ -44,7 +47,9 @@ class IntoCloudNativePgTest {
                             .expect(2)
                             .err())
                     .contains("the deployment of new gives that role another password");
-            pg.lab.apply(CLUSTER.replace("another-password", "app-only-password"));
+            pg.lab.apply(CLUSTER.replace(
+                    "another-password",
+                    "'" + pg.sql("pg", "postgres", "select rolpassword from pg_authid where rolname = 'app'") + "'"));
 
             new Shoppers(pg).during(() -> {
                 JsonNode moved = pg.run(0, "migrate", "pg", "--to", "new");

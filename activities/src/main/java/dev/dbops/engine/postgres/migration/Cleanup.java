@@ -1,6 +1,11 @@
 package dev.dbops.engine.postgres.migration;
 
+import com.google.common.base.Stopwatch;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.migrate.MigrationActivities;
+import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,17 +41,17 @@ record Cleanup(PairingStore store, PairingRecord record, Duration limit) {
               end loop;
             end $$;
             """;
+    private static final Duration TIME_TO_RETURN = Duration.ofSeconds(90);
     private static final List<String> OWN_ROLES = List.of("dbops_migrate", "dbops_migrate_apply");
 
     MigrationActivities.Report run() {
-        Optional<Side> live = readUnlessGone(record.live());
-        Optional<Side> standby = Side.readIfAnswers(store.clusters(), store.ref(record.standby()), record.id())
-                .filter(this::isSameDatabase);
-        standby.filter(Side::fenced).ifPresent(Fence::renew);
         List<String> warnings = new ArrayList<>();
-        standby.ifPresent(this::stopReplicating);
-        live.ifPresent(this::stopReplicating);
+        Optional<Side> live = readUnlessGone(record.live()).map(Cleanup::atRest);
+        Optional<Side> standby = readStandby().map(this::unsubscribe);
+        live.ifPresent(side -> stopReplicating(unsubscribe(side), warnings));
         live.ifPresent(this::removeAllButFence);
+        standby = standby.or(() -> awaitStandby().map(this::unsubscribe));
+        standby.ifPresent(side -> stopReplicating(side, warnings));
         boolean wipes = record.neverCutOver()
                 && live.filter(side -> !side.fenced()).isPresent()
                 && standby.filter(Side::fenced).isPresent();
@@ -88,13 +93,55 @@ record Cleanup(PairingStore store, PairingRecord record, Duration limit) {
         return side.state().system().equals(record.origin(side.name()).system());
     }
 
-    private void stopReplicating(Side side) {
+    private Optional<Side> readStandby() {
+        return Side.readIfAnswers(store.clusters(), store.ref(record.standby()), record.id())
+                .filter(this::isSameDatabase)
+                .map(Cleanup::atRest);
+    }
+
+    /** The standby may only be restarting or failing over. */
+    private Optional<Side> awaitStandby() {
+        ClusterRef ref = store.ref(record.standby());
+        Stopwatch waited = Stopwatch.createStarted();
+        Optional<Side> standby = Optional.empty();
+        while (standby.isEmpty()
+                && waited.elapsed().compareTo(Durations.shorter(limit, TIME_TO_RETURN)) < 0
+                && store.clusters().exists(ref)
+                && !store.clusters().find(ref).availability().equals(Availability.stopped())) {
+            Heartbeat.beat("waiting for " + ref.name() + " to answer");
+            Retries.pause(Duration.ofSeconds(3));
+            standby = readStandby();
+        }
+        return standby;
+    }
+
+    /** Waits for any script of an interrupted step, which could otherwise create what has just been removed. */
+    private static Side atRest(Side side) {
+        side.primary().sh("await_scripts");
+        return side.refreshed();
+    }
+
+    /** Also keeps an interrupted cut-over from opening this side. */
+    private Side unsubscribe(Side side) {
+        if (side.fenced()) {
+            Fence.renew(side);
+        }
+        side.primary().sh(Sql.runInEach(databases(side), database -> Replication.UNSUBSCRIBE));
+        return side;
+    }
+
+    private void stopReplicating(Side side, List<String> warnings) {
         side.primary()
-                .sh(Sql.runInEach(databases(side), database -> Replication.UNSUBSCRIBE) + Sql.run("postgres", LOCK_OUT)
-                        + "stop_jobs\n"
+                .sh(Sql.run("postgres", LOCK_OUT) + "stop_jobs\n"
                         + Sql.runInEach(databases(side), database -> "drop publication if exists dbops_migrate;"));
         // A former primary still has the slots that it had.
         side.servers().forEach(server -> server.sh(Sql.run("postgres", Replication.DROP_SLOTS) + "rm -rf \"$work\""));
+        if (side.state().timeline() != record.origin(side.name()).timeline()
+                && side.servers().size() < side.pods().size()) {
+            warnings.add(
+                    "a member of " + side.name()
+                            + " did not answer; if it is the former primary, drop its slots whose names start with dbops_migrate_ once it is back");
+        }
         side.manager()
                 .ifPresent(manager -> manager.keepSlots(
                         side.snapshot().state(), side.primary().pod(), record.slots(), false));

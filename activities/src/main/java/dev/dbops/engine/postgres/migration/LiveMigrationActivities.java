@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
-import dev.dbops.attempt.Heartbeat;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Scope;
-import dev.dbops.engine.Probes;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
@@ -22,7 +20,6 @@ import dev.dbops.watch.AutoStart;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +63,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     @Override
     public String prepare(Migration migration) {
         PairingStore store = store(migration);
-        String id = Digests.sha256(self().runId()).substring(0, 8);
+        String id = Digests.sha256(PairingWatch.self().runId()).substring(0, 8);
         return Retries.upTo(migration.memberTimeout(), () -> {
             Side from = Side.read(clusters, migration.from(), id);
             Side to = Side.read(clusters, migration.to(), id);
@@ -83,7 +80,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
                                 check.services(),
                                 requireNonNullElse(migration.keepFor(), KEEP_FOR),
                                 migration.maxWal()),
-                        self(),
+                        PairingWatch.self(),
                         new PairingRecord.Status(PairingRecord.Stage.LOADING, from.name(), false, null),
                         new PairingRecord.Contents(List.of(), Map.of())));
             }
@@ -99,7 +96,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     public void resume(Migration migration, String pairing) {
         PairingStore store = store(migration);
         Retries.upTo(migration.memberTimeout(), () -> {
-            Pair pair = Pair.read(store, claim(store, pairing));
+            Pair pair = Pair.read(store, watch(store.namespace()).claim(pairing));
             if (!store.same(pair.live().name(), migration.from().name())
                     || pair.record().status().cuttingOver()) {
                 throw new Refusal("another operation has just moved the clients");
@@ -151,7 +148,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     public PauseResult cutOver(Scope scope, Migration migration) {
         PairingStore store = store(migration);
         return Retries.upTo(migration.memberTimeout(), () -> {
-            Pair pair = new Settlement(store, own(store, migration).id()).settle(true);
+            Pair pair = settlement(migration).settle(true);
             return store.same(pair.live().name(), migration.to().name())
                     ? new PauseResult(
                             null,
@@ -167,9 +164,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     public String confirmCutOver(Migration migration) {
         PairingStore store = store(migration);
         return Retries.upTo(migration.memberTimeout(), () -> {
-            Pair pair = new Settlement(store, own(store, migration).id())
-                    .settle(false)
-                    .requireIntact();
+            Pair pair = settlement(migration).settle(false).requireIntact();
             if (!store.same(pair.live().name(), migration.to().name())
                     || pair.live().fenced()) {
                 throw new PermanentFailure(migration.to().name() + " was opened, but takes no writes now");
@@ -189,16 +184,14 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     @Override
     public List<String> abandon(Migration migration) {
         PairingStore store = store(migration);
-        Optional<String> id = store.involving(migration.from().name())
-                .filter(record -> record.owner().equals(self()))
-                .map(PairingRecord::id);
+        Optional<String> id = watch(store.namespace()).owned(migration.from()).map(PairingRecord::id);
         return id.isEmpty()
                 ? List.of()
                 : Retries.upTo(migration.memberTimeout(), () -> {
                     if (store.find(id.get()).isEmpty()) {
                         return List.<String>of();
                     }
-                    PairingRecord record = settled(store, id.get());
+                    PairingRecord record = new Settlement(store, id.get()).beforeCleanup();
                     if (record.neverCutOver()) {
                         return new Cleanup(store, record, migration.memberTimeout())
                                 .run()
@@ -231,8 +224,8 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
             if (store.find(pairing).isEmpty()) {
                 return new Report("the migration has ended", List.of());
             }
-            claim(store, pairing);
-            return new Cleanup(store, settled(store, pairing), limit).run();
+            watch(store.namespace()).claim(pairing);
+            return new Cleanup(store, new Settlement(store, pairing).beforeCleanup(), limit).run();
         });
     }
 
@@ -258,46 +251,20 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
         throw again;
     }
 
-    /** A cleanup needs only one open side, even if the other does not answer. */
-    private PairingRecord settled(PairingStore store, String id) {
-        PairingRecord record = store.require(id);
-        if (!record.status().cuttingOver() || !clusters.exists(store.ref(record.live()))) {
-            return record;
-        }
-        Settlement settlement = new Settlement(store, id);
-        Side live = settlement.restoreOneWriter();
-        Probes.ifResponds(() -> settlement.settle(true));
-        return store.update(id, stored -> stored.liveOn(live.name(), Instant.now()));
+    private Settlement settlement(Migration migration) {
+        PairingRecord record = watch(migration.from().namespace())
+                .owned(migration.from())
+                .orElseThrow(() -> new PermanentFailure(
+                        "the migration has been ended or taken over by another operation; see 'dbops list'"));
+        return new Settlement(store(migration), record.id());
     }
 
     private <T> T withPair(Migration migration, Function<Pair, T> work) {
-        PairingStore store = store(migration);
         return Retries.upTo(migration.memberTimeout(), () -> {
-            Pair pair = new Settlement(store, own(store, migration).id())
-                    .settle(false)
-                    .requireIntact();
+            Pair pair = settlement(migration).settle(false).requireIntact();
             new Replication(pair).maintain();
             return work.apply(pair);
         });
-    }
-
-    private PairingRecord claim(PairingStore store, String pairing) {
-        return store.update(pairing, record -> {
-            watch(store.namespace())
-                    .runningOwner(record)
-                    .filter(owner -> !record.owner().equals(self()))
-                    .ifPresent(owner -> {
-                        throw new Refusal(owner + " is working on this migration; wait for it, or cancel it");
-                    });
-            return record.with(self());
-        });
-    }
-
-    private static PairingRecord own(PairingStore store, Migration migration) {
-        return store.involving(migration.from().name())
-                .filter(record -> record.owner().equals(self()))
-                .orElseThrow(() -> new PermanentFailure(
-                        "the migration has been ended or taken over by another operation; see 'dbops list'"));
     }
 
     private static PairingRecord.Origin origin(Side side, Facts facts) {
@@ -307,12 +274,6 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
                 side.state().timeline(),
                 facts.instance().databases().stream().map(Facts.Database::name).toList(),
                 facts.globals().roleNames());
-    }
-
-    private static PairingRecord.Owner self() {
-        return new PairingRecord.Owner(
-                requireNonNull(Heartbeat.info().getWorkflowId()),
-                requireNonNull(Heartbeat.info().getWorkflowRunId()));
     }
 
     private PairingStore store(Migration migration) {

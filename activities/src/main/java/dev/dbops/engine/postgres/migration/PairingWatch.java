@@ -1,12 +1,17 @@
 package dev.dbops.engine.postgres.migration;
 
 import com.google.common.base.Ascii;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Refusal;
 import dev.dbops.migrate.MigrateRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.time.Durations;
 import dev.dbops.watch.AutoStart;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.client.WorkflowExecutionDescription;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
@@ -14,6 +19,7 @@ import io.temporal.client.WorkflowTargetOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,6 +27,30 @@ import java.util.stream.Stream;
 record PairingWatch(PairingStore store, AutoStart start) {
     /** How long after a failed attempt to end a pairing the next one starts. */
     private static final Duration BETWEEN_ATTEMPTS = Duration.ofMinutes(15);
+
+    /** How long the activities of a terminated operation can run on, until a heartbeat stops them. */
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(7);
+
+    /** Makes the current operation the pairing's owner. Refuses while another one is working on it. */
+    PairingRecord claim(String id) {
+        return store.update(id, record -> {
+            runningOwner(record).filter(owner -> !record.owner().equals(self())).ifPresent(owner -> {
+                throw new Refusal(owner + " is working on this migration; wait for it, or cancel it");
+            });
+            return record.with(self());
+        });
+    }
+
+    /** Returns the cluster's pairing if the current operation owns it. */
+    Optional<PairingRecord> owned(ClusterRef cluster) {
+        return store.involving(cluster.name()).filter(record -> record.owner().equals(self()));
+    }
+
+    static PairingRecord.Owner self() {
+        return new PairingRecord.Owner(
+                Objects.requireNonNull(Heartbeat.info().getWorkflowId()),
+                Objects.requireNonNull(Heartbeat.info().getWorkflowRunId()));
+    }
 
     void ensureRunning(String id) {
         WorkflowOptions options = WorkflowOptions.newBuilder()
@@ -40,7 +70,12 @@ record PairingWatch(PairingStore store, AutoStart start) {
                             .setWorkflowId(owner.id())
                             .setRunId(owner.runId())
                             .build());
-            return Optional.of(owner.id()).filter(id -> run.describe().getCloseTime() == null);
+            WorkflowExecutionDescription seen = run.describe();
+            boolean terminated = seen.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED;
+            Instant closed = seen.getCloseTime();
+            return Optional.of(owner.id())
+                    .filter(id -> closed == null
+                            || (terminated && closed.plus(TIME_TO_STOP).isAfter(Instant.now())));
         } catch (WorkflowNotFoundException forgotten) {
             return Optional.empty();
         }

@@ -30,7 +30,7 @@ record Preparation(Pair pair, Duration limit) {
                     where indrelid = c.oid and indisvalid and indimmediate and (indisprimary and relreplident = 'd' or indisreplident))) then
                 raise sqlstate 'DB001' using message = format('a table in %I has just lost its replica identity', current_database());
               end if;
-              create publication dbops_migrate for all tables;
+              create publication dbops_migrate for all tables with (publish = 'insert, update, delete');
             end $$;
             \\endif
             """;

@@ -105,6 +105,17 @@ record Settlement(PairingStore store, String id) {
         return Pair.read(store, pair.update(stored -> stored.cuttingOver(false)).record());
     }
 
+    /** Settles as far as a cleanup needs, which is one open side, even if the other does not answer. Returns the record as it is then. */
+    PairingRecord beforeCleanup() {
+        PairingRecord record = store.require(id);
+        if (!record.status().cuttingOver() || !store.clusters().exists(store.ref(record.live()))) {
+            return record;
+        }
+        Side live = restoreOneWriter();
+        Probes.ifResponds(() -> settle(true));
+        return store.update(id, stored -> stored.liveOn(live.name(), Instant.now()));
+    }
+
     /** Makes sure that one side is open and that the Services lead to it, and returns that side. */
     Side restoreOneWriter() {
         Stopwatch age = Stopwatch.createStarted();

@@ -19,6 +19,18 @@ end $$;
 create trigger barrier before update on dbops_migrate.marker for each row execute function dbops_migrate.barrier();
 alter table dbops_migrate.marker enable always trigger barrier;
 
+-- TRUNCATE is replicated as a row of this table. As itself, its RESTART IDENTITY could be applied only by the sequences' owner.
+create table dbops_migrate.truncations (name text not null);
+grant insert on dbops_migrate.truncations to dbops_migrate_apply;
+create function dbops_migrate.truncate() returns trigger language plpgsql set search_path = pg_catalog, pg_temp as $$
+begin
+  execute format('truncate only %s cascade', new.name::regclass); -- whatever refers to it was truncated with it
+  return null;
+end $$;
+create trigger truncate before insert on dbops_migrate.truncations for each row when (session_user = 'dbops_migrate_apply')
+  execute function dbops_migrate.truncate();
+alter table dbops_migrate.truncations enable replica trigger truncate;
+
 -- Runs before every write. The fence is a role, so that one commit fences every database, and the replicas too.
 -- The shared lock lets a verification find a moment with no write in progress.
 create function dbops_migrate.fence() returns trigger language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
@@ -28,6 +40,8 @@ begin
     if to_regrole('dbops_migrate_fence') is not null then
       raise read_only_sql_transaction using message = 'this server is fenced by dbops migrate, and takes no writes',
         hint = 'Connect to the other cluster of the migration.';
+    elsif tg_op = 'TRUNCATE' then
+      insert into dbops_migrate.truncations select oid::regclass from pg_class where oid = tg_relid and relkind = 'r';
     end if;
   end if;
   return null;
@@ -61,7 +75,8 @@ begin
       or to_regrole('dbops_migrate_apply') is null and to_regrole('dbops_migrate_fence') is null then
     return;
   elsif tg_event = 'ddl_command_start' then -- these commit part of their work before they end
-    changes := tg_tag in ('CREATE INDEX', 'DROP INDEX', 'ALTER TABLE') and current_query() ~* '\mconcurrently\M';
+    changes := tg_tag in ('CREATE INDEX', 'DROP INDEX') and current_query() ~* 'index\s+concurrently'
+      or tg_tag = 'ALTER TABLE' and current_query() ~* 'detach\s+partition.*concurrently';
   elsif tg_event = 'sql_drop' then
     changes := exists (select from pg_event_trigger_dropped_objects() where original and not is_temporary);
   else

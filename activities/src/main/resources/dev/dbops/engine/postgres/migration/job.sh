@@ -40,3 +40,10 @@ stop_jobs() { # A job ends at its first error, so it is enough to end its sessio
     done
   done
 }
+
+await_scripts() { # A script goes on after the worker has stopped waiting for it. Those that an exec started have no parent in the pod.
+  for script in /proc/[0-9]*; do
+    [ "$script" != /proc/$$ ] || continue
+    while grep -qs dbops-migrate "$script/cmdline" && grep -qsx 'PPid:.0' "$script/status"; do sleep 0.1; done
+  done
+}
