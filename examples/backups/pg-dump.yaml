@@ -38,7 +38,7 @@ spec:
                   while IFS='|' read -r number name; do
                     PGDATABASE=$name pg_dump --format=custom --file=".partial/$number.dump"
                   done <.partial/databases
-                  mv .partial "$JOB"
+                  mv -T .partial "$JOB"
                   ls -dt pg-dump-* | tail -n +8 | xargs rm -rf # keeps the last seven
               volumeMounts: [{name: dumps, mountPath: /dumps}]
           volumes: [{name: dumps, persistentVolumeClaim: {claimName: pg-dumps}}]

@@ -50,7 +50,8 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         return new Wait("an earlier backup to end", limit, advice, method.watched())
                 .until(() -> method.running()
                         .<Finding<String>>map(earlier -> Finding.notYet(earlier + " is still running"))
-                        .orElseGet(() -> Finding.found(method.nextName())));
+                        .orElseGet(() ->
+                                Finding.found(method.nextName(times(cluster).revision()))));
     }
 
     @Override
@@ -74,10 +75,10 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         try {
             completed = new Wait("the backup", limit, advice, method.watched()).until(() -> method.outcome(name));
         } catch (PermanentFailure failure) {
-            ifAllowed(times::backupFailed);
+            ifAllowed(() -> times.backupFailed(name));
             throw failure;
         }
-        ifAllowed(times::backedUp);
+        ifAllowed(() -> times.backedUp(name));
         ifAllowed(() -> records(cluster).after(name));
         return completed;
     }

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -48,6 +49,15 @@ record MountedData(
 
     String title() {
         return original.getKind() + " " + Pods.name(original);
+    }
+
+    /** Returns the keys of a Secret that no longer have the source's values. */
+    Set<String> editedSecretKeys() {
+        Map<String, String> before = of(original, name, variables, initScripts).entries();
+        return original instanceof Secret
+                ? Maps.filterEntries(before, entry -> !entry.getValue().equals(entries.get(entry.getKey())))
+                        .keySet()
+                : Set.of();
     }
 
     /** Whether the entry is a script or settings, rather than a password or a certificate. */

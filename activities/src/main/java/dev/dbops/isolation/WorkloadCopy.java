@@ -100,6 +100,14 @@ public final class WorkloadCopy {
                     + ", which could act on the source or its backups");
         }
         List<HasMetadata> objects = new ArrayList<>(volumes.copyClaims(pod, template));
+        if (!copy.scratch()
+                && objects.isEmpty()
+                && !(source instanceof StatefulSet set
+                        && !set.getSpec().getVolumeClaimTemplates().isEmpty())) {
+            throw template.refusal(
+                    "spec.template.spec.volumes",
+                    "has no PVC, so " + copy.title() + " would lose its data with its pod");
+        }
         useImage(database);
         confine(template, addresses);
         engine.accept(template);
@@ -109,7 +117,14 @@ public final class WorkloadCopy {
 
         CopyNetwork network =
                 new CopyNetwork(namespace, copy, original.getMetadata().getLabels());
-        data.forEach(each -> objects.add(each.build(copy)));
+        for (MountedData each : data) {
+            objects.add(each.build(copy));
+            if (!copy.scratch() && !each.editedSecretKeys().isEmpty()) {
+                template.note(
+                        "Secret " + each.name() + " is " + each.title() + " with " + Names.list(each.editedSecretKeys())
+                                + " edited to isolate the copy, so never recreate it from the source's");
+            }
+        }
         objects.addAll(template.added());
         objects.add(network.headless(headless()));
         network.services(this::rename).stream()

@@ -33,6 +33,7 @@ import io.fabric8.kubernetes.client.dsl.ScalableResource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -105,9 +106,12 @@ final class CronJobBackup implements BackupMethod {
 
     /** Returns the next backup Job's name. Two operations that waited for the same backup get the same name, and so share one Job. */
     @Override
-    public String nextName() {
+    public String nextName(String revision) {
+        // Ended Jobs may have been deleted, and a name that came back would overwrite an older backup.
         Stream<String> ended = all().filter(job -> !runs(job)).map(Pods::uid);
-        return BackupMethods.name(cronJob, ended.sorted().collect(joining()));
+        return BackupMethods.name(
+                cronJob,
+                ended.sorted().collect(joining()) + revision + Instant.now().truncatedTo(ChronoUnit.MINUTES));
     }
 
     /** Creates the backup Job unless it exists. Throws a retryable error if another backup has started since the name was chosen. */

@@ -62,7 +62,7 @@ public interface OperatorBackup extends BackupMethod {
 
     /** Returns a random Backup name. Names are never reused, because a deleted Backup's data may still be stored under its name. */
     @Override
-    default String nextName() {
+    default String nextName(String revision) {
         return BackupMethods.name(cluster().name(), UUID.randomUUID().toString());
     }
 

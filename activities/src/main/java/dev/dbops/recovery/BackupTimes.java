@@ -31,16 +31,21 @@ public record BackupTimes(KubernetesClient api, ClusterRef ref, ManagedCluster c
 
     private static final Duration CLOCK_SKEW = Duration.ofSeconds(10);
 
-    public void backedUp() {
-        note(BACKUP);
+    public void backedUp(String backup) {
+        note(BACKUP, backup);
     }
 
-    public void backupFailed() {
-        note(FAILURE);
+    public void backupFailed(String backup) {
+        note(FAILURE, backup);
     }
 
-    void drilled() {
-        note(DRILL);
+    void drilled(String copy) {
+        note(DRILL, copy);
+    }
+
+    /** Returns a text that changes whenever dbops has seen a backup end. */
+    public String revision() {
+        return lease().map(found -> found.getMetadata().getResourceVersion()).orElse("");
     }
 
     public BackupAges ages() {
@@ -93,11 +98,17 @@ public record BackupTimes(KubernetesClient api, ClusterRef ref, ManagedCluster c
                 .build();
     }
 
-    private void note(String event) {
+    /** Stores the time and the name, unless an earlier attempt has. */
+    private void note(String event, String name) {
         Optional<Lease> found = lease();
+        if (found.flatMap(each -> Pods.annotation(each, event))
+                .filter(value -> value.endsWith(" " + name))
+                .isPresent()) {
+            return;
+        }
         Lease lease = found.orElseGet(
                 () -> new LeaseBuilder().withMetadata(metadata(cluster, name())).build());
-        lease.getMetadata().getAnnotations().put(event, Instant.now().toString());
+        lease.getMetadata().getAnnotations().put(event, Instant.now() + " " + name);
         if (found.isPresent()) {
             api.resource(lease).update();
         } else {
@@ -114,6 +125,7 @@ public record BackupTimes(KubernetesClient api, ClusterRef ref, ManagedCluster c
     }
 
     private static Optional<Instant> time(Optional<Lease> lease, String event) {
-        return lease.flatMap(found -> Pods.annotation(found, event)).map(Instant::parse);
+        return lease.flatMap(found -> Pods.annotation(found, event))
+                .map(value -> Instant.parse(value.replaceFirst(" .*", "")));
     }
 }

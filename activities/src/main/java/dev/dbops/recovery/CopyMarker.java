@@ -78,7 +78,10 @@ record CopyMarker(KubernetesClient api, Copy copy) {
             if (text.isEmpty()
                     || (object instanceof ConfigMap && documents.length() + text.length() > MOST_CHARACTERS)) {
                 comments.append("# Not shown: " + Namespace.title(object)
-                        + (text.isEmpty() ? ", a copy of the source's" : ", which is too large") + "\n");
+                        + (text.isEmpty()
+                                ? "; export this one, as the source's may lead to the source"
+                                : ", which is too large")
+                        + "\n");
             } else {
                 documents.append(text);
             }

@@ -53,7 +53,11 @@ record CopyStartup(Clusters clusters, Copy copy) {
                     if (found.isEmpty()) {
                         return Finding.notYet(whyNoPod(own));
                     } else if (found.stream().noneMatch(Pods::ready)) {
-                        return Finding.notYet(Pods.name(found.get(0)) + " " + Pods.whyNotReady(found.get(0)));
+                        return Finding.notYet(Pods.name(found.get(0)) + " "
+                                + Pods.whyNotReady(found.get(0))
+                                        .replaceFirst(
+                                                "cannot be scheduled.*unbound immediate.*",
+                                                "is waiting for its PVC to be bound"));
                     }
                     LiveComponent.Snapshot snapshot = own.database().snapshot();
                     Optional<Pod> primary = own.primary(snapshot)

@@ -25,6 +25,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -89,7 +90,8 @@ public record LiveCopyActivities(Clusters clusters) implements CopyActivities {
             Duration age = marker.requireTemporary();
             Survey survey = Objects.requireNonNull(
                     serving.own().database().survey(serving.snapshot()).survey());
-            survey.unsaved().forEach((member, why) -> {
+            Map<String, String> unsaved = copy.scratch() ? Map.of() : survey.unsaved();
+            unsaved.forEach((member, why) -> {
                 throw new PermanentFailure(member + " " + why + ", so it would lose what is restored" + Failures.NEXT
                         + "give the source's template a PVC for its data");
             });

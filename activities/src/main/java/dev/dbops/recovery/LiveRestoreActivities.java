@@ -15,6 +15,7 @@ import dev.dbops.spi.Contents;
 import dev.dbops.spi.Copyable;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.OperatorRecovery;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -73,21 +74,39 @@ public record LiveRestoreActivities(Clusters clusters) implements RestoreActivit
             throw new Refusal("dbops has no record of what " + copy.source() + " held at the backup " + name
                     + ", and cannot ask it now, so a drill would prove nothing");
         }
+        boolean chooses =
+                cronJob(source, UserJob.RESTORE).map(this::readsBackupName).orElse(true);
+        if (!chooses && !justTaken) {
+            throw new Refusal(
+                    "the restore Job does not mention DBOPS_BACKUP, so it may load another backup than " + name
+                            + "; make it read that variable, or declare the variable in its env if a script in its image does");
+        }
         // A Job that does not know its own name cannot have given it to the backup.
-        boolean named = !justTaken
-                || BackupMethods.of(clusters.api(), copy.source(), source.cluster()).stream()
-                        .allMatch(BackupMethod::keepsName);
-        return new Backup(named ? name : null, record.isPresent() ? name : null, takenAt.orElse(null));
+        boolean named = chooses
+                && (!justTaken
+                        || BackupMethods.of(clusters.api(), copy.source(), source.cluster()).stream()
+                                .allMatch(BackupMethod::keepsName));
+        return new Backup(named ? name : null, record.isPresent() ? name : null, named ? takenAt.orElse(null) : null);
     }
 
-    /** dbops' last record is of the newest backup, unless the schedule has made one since. */
+    private boolean readsBackupName(CronJob cronJob) {
+        PodSpec pod = cronJob.getSpec().getJobTemplate().getSpec().getTemplate().getSpec();
+        Stream<String> scripts = pod.getVolumes().stream()
+                .flatMap(volume -> Stream.ofNullable(volume.getConfigMap()))
+                .flatMap(mounted ->
+                        Lookup.find(clusters.api().configMaps(), Pods.namespace(cronJob), mounted.getName()).stream())
+                .flatMap(map -> map.getData().values().stream());
+        return Stream.concat(Stream.of(pod.toString()), scripts).anyMatch(text -> text.contains("DBOPS_BACKUP"));
+    }
+
+    /** dbops' last record is of the newest backup, unless the schedule has made one since. If a Job wrote nothing, the newest is older, so its age is unknown. */
     private Backup newest(Copy copy, CopySource source, BackupRecords records) {
         Optional<Instant> scheduled = new BackupTimes(clusters.api(), copy.source(), source.cluster()).lastScheduled();
         return records.newest()
                 .filter(entry -> entry.completed() != null
                         && scheduled.filter(entry.completed()::isBefore).isEmpty())
-                .map(entry -> new Backup(null, entry.backup(), entry.started()))
-                .orElse(new Backup(null, null, scheduled.orElse(null)));
+                .map(entry -> new Backup(null, entry.backup(), null))
+                .orElse(new Backup(null, null, null));
     }
 
     private Optional<Instant> startOfJob(Copy copy, String name) {
@@ -145,7 +164,12 @@ public record LiveRestoreActivities(Clusters clusters) implements RestoreActivit
                 .toList();
         Optional<String> problem = expected.flatMap(
                         contents -> contents.without(ignored).missingFrom(found))
-                .map(missing -> "the restored data lacks " + missing + " (compared with " + basis + ")");
+                .map(missing -> "the restored data lacks " + missing + " (compared with " + basis + ")")
+                .or(() -> recorded.filter(any -> backup.name() == null)
+                        .flatMap(contents -> contents.without(ignored).aheadOf(found))
+                        .map(behind -> "the restored data is older than the backup " + backup.recordedAs()
+                                + ", which may have written nothing: the sequences or counters of " + behind
+                                + " are behind"));
         if (expected.isEmpty() && found.tables() == 0 && copy.recovery() == null) {
             problem = Optional.of("the restore Job completed, but " + copy.title() + " has no tables");
         } else if (problem.isEmpty() && copy.scratch()) {
@@ -157,7 +181,7 @@ public record LiveRestoreActivities(Clusters clusters) implements RestoreActivit
 
     @Override
     public void recordDrill(Copy copy) {
-        new BackupTimes(clusters.api(), copy.source(), clusters.find(copy.source())).drilled();
+        new BackupTimes(clusters.api(), copy.source(), clusters.find(copy.source())).drilled(copy.name());
     }
 
     private BackupRecords records(Copy copy, ManagedCluster source) {

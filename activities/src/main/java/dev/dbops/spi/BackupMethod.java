@@ -23,7 +23,8 @@ public interface BackupMethod {
     /** Returns the name of a backup that is in progress, whoever started it, such as "Job pg-dump-29012345", or empty if none. */
     Optional<String> running();
 
-    String nextName();
+    /** Returns a name that no earlier backup had. {@code revision} changes with each backup that dbops has seen end. */
+    String nextName(String revision);
 
     /** Returns when the last backup completed, whoever started it, as far as Kubernetes still shows that. */
     Optional<Instant> lastCompleted();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,10 +21,11 @@ import java.util.stream.Stream;
  * The databases, tables and indexes of a server. It holds names and counts, but no rows.
  *
  * @param rows the number of rows of each table; 0 for anything else, and if it is unknown
+ * @param counters the value of each sequence or AUTO_INCREMENT, which shows how old the data is
  */
-public record Contents(Map<Item, Long> rows) {
+public record Contents(Map<Item, Long> rows, Map<Item, Long> counters) {
     private static final Pattern LINE =
-            Pattern.compile("dbops-item\\s(\\p{XDigit}+),(\\p{XDigit}*),(\\p{XDigit}*),(\\d{1,18})");
+            Pattern.compile("dbops-(item|counter)\\s(\\p{XDigit}+),(\\p{XDigit}*),(\\p{XDigit}*),(\\d{1,18})\\b");
     private static final int MOST_NAMED = 3;
 
     /** A table may have this much less than the source had, since it was written to while the backup ran. */
@@ -46,22 +48,28 @@ public record Contents(Map<Item, Long> rows) {
         }
     }
 
-    /** Reads the lines that a script printed: "dbops-item", then the database, table and index in hexadecimal, and the rows. */
+    /** Reads the lines that a script printed: "dbops-item" or "dbops-counter", then the database, table and index in hexadecimal, and a number. */
     public static Contents parse(String output) {
         Map<Item, Long> rows = new LinkedHashMap<>();
+        Map<Item, Long> counters = new LinkedHashMap<>();
         LINE.matcher(output)
                 .results()
-                .forEach(line -> rows.merge(
-                        new Item(decode(line.group(1)), decode(line.group(2)), decode(line.group(3))),
-                        Long.parseLong(line.group(4)),
-                        Math::max));
-        return new Contents(rows);
+                .forEach(line -> (line.group(1).equals("item") ? rows : counters)
+                        .merge(
+                                new Item(decode(line.group(2)), decode(line.group(3)), decode(line.group(4))),
+                                Long.parseLong(line.group(5)),
+                                Math::max));
+        return new Contents(rows, counters);
     }
 
     /** Returns the text that {@link #parse} reads. */
     public String format() {
-        return rows.entrySet().stream()
-                .map(each -> "dbops-item " + encode(each.getKey().database()) + ","
+        return format("item", rows) + format("counter", counters);
+    }
+
+    private static String format(String kind, Map<Item, Long> numbers) {
+        return numbers.entrySet().stream()
+                .map(each -> "dbops-" + kind + " " + encode(each.getKey().database()) + ","
                         + encode(each.getKey().table()) + ","
                         + encode(each.getKey().index()) + "," + each.getValue() + "\n")
                 .collect(Collectors.joining());
@@ -89,7 +97,9 @@ public record Contents(Map<Item, Long> rows) {
                 both.put(item, Math.max(Math.min(fewer, 1), fewer - Math.abs(after - before)));
             }
         });
-        return new Contents(both);
+        Map<Item, Long> lowest = new LinkedHashMap<>();
+        counters.forEach((item, before) -> lowest.put(item, Math.min(before, later.counters.getOrDefault(item, 0L))));
+        return new Contents(both, lowest);
     }
 
     /** Leaves out the databases and tables that match a pattern such as "scratch" or "app.public.log_*". */
@@ -99,12 +109,19 @@ public record Contents(Map<Item, Long> rows) {
                         Stream.of(glob.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
                         Pattern.DOTALL))
                 .toList();
-        return new Contents(Maps.filterKeys(
-                rows,
-                item -> globs.stream()
-                        .noneMatch(glob -> glob.matcher(item.database()).matches()
-                                || glob.matcher(item.database() + "." + item.table())
-                                        .matches())));
+        Predicate<Item> kept = item -> globs.stream()
+                .noneMatch(glob -> glob.matcher(item.database()).matches()
+                        || glob.matcher(item.database() + "." + item.table()).matches());
+        return new Contents(Maps.filterKeys(rows, kept::test), Maps.filterKeys(counters, kept::test));
+    }
+
+    /** Names the counters that are further behind in the copy than they were before the backup began, or returns empty if none is. */
+    public Optional<String> aheadOf(Contents copy) {
+        List<String> behind = counters.entrySet().stream()
+                .filter(each -> copy.counters.getOrDefault(each.getKey(), Long.MAX_VALUE) < each.getValue())
+                .map(each -> each.getKey().toString())
+                .toList();
+        return behind.isEmpty() ? Optional.empty() : Optional.of(some(behind));
     }
 
     /** Describes what the copy lacks of these contents, or returns empty if nothing. */

@@ -106,10 +106,7 @@ class CopyTest {
                         + "      volumes: [{name: host, hostPath: {path: /backups}}, ");
 
         assertThat(copyOf(withSidecar)).doesNotContain("wal-g", "hostPath").contains("claimName: \"new\"");
-        assertThat(manifests(withSidecar).planned().notes())
-                .singleElement()
-                .asString()
-                .contains("without the sidecars wal-g");
+        assertThat(manifests(withSidecar).planned().notes()).first().asString().contains("without the sidecars wal-g");
     }
 
     @Test
@@ -150,6 +147,8 @@ class CopyTest {
                 Arguments.of(
                         PATRONI.replace("{app.kubernetes.io/instance: pg, role: master}", "{role: master}"),
                         "spec.selector of Service pg-primary"),
+                Arguments.of(
+                        STANDALONE.replace("persistentVolumeClaim: {claimName: pg}", "emptyDir: {}"), "has no PVC"),
                 Arguments.of(PATRONI.replace("- {name: PATRONI_SCOPE, value: pg}", ""), "sets Patroni's scope"),
                 Arguments.of(
                         PATRONI
@@ -177,6 +176,7 @@ class CopyTest {
             ALTER SYSTEM SET archive_mode TO 'on' | ALTER SYSTEM SET archive_mode TO 'off'
             -c archive_mode=${MODE:-on} -c a=on | -c archive_mode=off -c a=on
             "archive_mode": true,               | "archive_mode": false,
+            -c archive_command='cp %p /wal'     | -c source.archive_command='cp %p /wal'
             SHOW archive_mode                   | SHOW archive_mode
             """)
     void archivingIsTurnedOffHoweverItIsWritten(String text, String expected) {

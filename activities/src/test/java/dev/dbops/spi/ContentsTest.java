@@ -30,7 +30,7 @@ class ContentsTest {
                 .map(tables -> {
                     Map<Item, Long> all = new HashMap<>(tables);
                     tables.keySet().forEach(table -> all.put(new Item(table.database(), "", ""), 0L));
-                    return new Contents(all);
+                    return new Contents(all, tables);
                 });
     }
 
@@ -43,19 +43,22 @@ class ContentsTest {
     void aBackupAtEitherEndOfItsTimeIsWhole(@ForAll("contents") Contents before, @ForAll("contents") Contents after) {
         assertThat(before.throughout(after).missingFrom(before)).isEmpty();
         assertThat(before.throughout(after).missingFrom(after)).isEmpty();
+        assertThat(before.throughout(after).aheadOf(before)).isEmpty();
+        assertThat(before.throughout(after).aheadOf(after)).isEmpty();
     }
 
     @Property(tries = 200, seed = "1")
     void anyMissingTableIsFound(@ForAll("contents") Contents source) {
         for (Item item : source.rows().keySet()) {
-            assertThat(source.missingFrom(new Contents(Maps.filterKeys(source.rows(), other -> !other.equals(item)))))
+            assertThat(source.missingFrom(
+                            new Contents(Maps.filterKeys(source.rows(), other -> !other.equals(item)), Map.of())))
                     .isPresent();
         }
     }
 
     @Test
     void aDumpThatWasCutShortLacksRowsAndIndexes() {
-        assertThat(shop(1000).missingFrom(new Contents(Map.of(SHOP, 0L, ORDERS, 500L))))
+        assertThat(shop(1000).missingFrom(new Contents(Map.of(SHOP, 0L, ORDERS, 500L), Map.of())))
                 .contains(
                         "rows in shop.public.orders (500 of at least 1000); the indexes orders_pkey of shop.public.orders");
         assertThat(shop(1).missingFrom(shop(0))).isPresent();
@@ -64,7 +67,7 @@ class ContentsTest {
 
     @Test
     void aMissingDatabaseIsNamedWithoutItsTables() {
-        assertThat(shop(5).missingFrom(new Contents(Map.of()))).contains("the databases shop");
+        assertThat(shop(5).missingFrom(new Contents(Map.of(), Map.of()))).contains("the databases shop");
     }
 
     @Test
@@ -75,6 +78,6 @@ class ContentsTest {
     }
 
     private static Contents shop(long orders) {
-        return new Contents(Map.of(SHOP, 0L, ORDERS, orders, KEY, 0L));
+        return new Contents(Map.of(SHOP, 0L, ORDERS, orders, KEY, 0L), Map.of(ORDERS, orders));
     }
 }

@@ -28,6 +28,7 @@ public interface RestoreActivities {
      * A backup to load.
      *
      * @param name the name to ask for, or null for the newest
+     * @param takenAt null if it is unknown when the backup was taken, or which one the restore Job will load
      * @param recordedAs the name under which dbops recorded the source's contents at this backup, if it did
      */
     record Backup(

@@ -106,7 +106,11 @@ final class RestoreSteps {
                     null,
                     null);
             return Step.Outcome.done(describe(found) + "; the restore took " + Durations.format(took)
-                    + ", and the data's age is " + (age == null ? "unknown" : Durations.format(age)));
+                    + (age != null
+                            ? ", and the data's age is " + Durations.format(age)
+                            : loaded.name() == null && method.restore() != null
+                                    ? ". dbops cannot tell which backup the Job took for the newest, or its age"
+                                    : ", and the data's age is unknown"));
         });
     }
 

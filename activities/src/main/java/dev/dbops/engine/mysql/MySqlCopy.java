@@ -49,6 +49,10 @@ record MySqlCopy(Client client) implements Copyable {
         template.refuseAtStartup(
                 FOLLOWS, "can make the server a replica, which would join the source's replication; " + SUPPORTED);
         template.rewrite(text -> SCHEDULER.matcher(text).replaceAll("$1=OFF"));
+        if (!template.copy().scratch()) {
+            template.note(template.copy().title()
+                    + " has event_scheduler off, so no restored event runs until you turn it on");
+        }
     }
 
     @Override

@@ -50,6 +50,8 @@ public record PostgresCopy(String container) implements Copyable {
     private static final Pattern ARCHIVE_MODE = Pattern.compile(
             "(?i)(archive[_-]mode[\"']?(?:[ \\t]*[=:][ \\t]*|\\s+to\\s+)[\"']?)(\\$\\{[^}]*}|\\$\\(\\w+\\)|\\$?\\w+)"
                     + "|(archive_mode[\"']?[ \\t]+[\"']?)(on|always|true|yes|1)\\b");
+    private static final Pattern ARCHIVE_COMMAND =
+            Pattern.compile("(?<![\\w.$]|(?i:set) )archive_(command|library)(?=[\"']? *[=:'])");
     private static final Pattern WORKERS = Pattern.compile(
             "(?i)((?:max[_-]logical[_-]replication[_-]workers|timescaledb\\.max_background_workers)=)\\d+");
     private static final Pattern FOLLOWS = Pattern.compile(
@@ -79,11 +81,16 @@ public record PostgresCopy(String container) implements Copyable {
 
     /** Turns archiving off wherever the template turns it on, and returns whether it did. */
     public static boolean stopArchiving(CopyTemplate template) {
-        boolean archived = template.rewrite(PostgresCopy::withoutArchiving);
+        boolean archived = template.rewrite(PostgresCopy::withArchiveModeOff);
+        template.rewrite(PostgresCopy::withoutArchiving);
         template.removeVariables(".*ARCHIVE_MODE");
-        if (archived) {
-            template.note(template.copy().title()
-                    + " has archive_mode off; give it a WAL archive of its own before you rely on it");
+        if (archived && !template.copy().scratch()) {
+            template.note(
+                    template.copy().title()
+                            + " has archive_mode off and no archive_command in its template; give it a WAL archive of its own before you rely on it");
+        }
+        if (template.copy().purpose() == Copy.Purpose.RESTORE) {
+            template.note(idleNote(template.copy(), "ALTER SYSTEM RESET and a restart turn"));
         }
         if (template.copy().purpose() != Copy.Purpose.MIGRATION) {
             // ALTER SYSTEM cannot override a flag.
@@ -94,8 +101,19 @@ public record PostgresCopy(String container) implements Copyable {
         return archived;
     }
 
-    /** Keeps a boolean a boolean, so that JSON stays valid. */
+    /** Says which settings a restored cluster has off. {@code how} is the subject of "... them on again". */
+    public static String idleNote(Copy copy, String how) {
+        return copy.title() + " runs no subscription or scheduled job, as it has these settings off where they exist: "
+                + Names.list(IDLE.keySet()) + "; " + how + " them on again";
+    }
+
+    /** Also renames archive_command to a custom parameter, so that whoever turns archiving on again does not write to the source's archive. */
     public static String withoutArchiving(String text) {
+        return ARCHIVE_COMMAND.matcher(withArchiveModeOff(text)).replaceAll("source.$0");
+    }
+
+    /** Keeps a boolean a boolean, so that JSON stays valid. */
+    private static String withArchiveModeOff(String text) {
         return ARCHIVE_MODE.matcher(text).replaceAll(found -> {
             int group = found.group(1) != null ? 1 : 3;
             String value = found.group(group + 1).toLowerCase(Locale.ROOT);

@@ -106,6 +106,9 @@ record ClusterCopy(ClusterObject source, Copy copy, Namespace namespace) {
 
     private List<String> notes() {
         List<String> notes = new ArrayList<>();
+        if (copy.purpose() == Copy.Purpose.RESTORE) {
+            notes.add(PostgresCopy.idleNote(copy, "editing spec.postgresql.parameters turns"));
+        }
         if (!copy.scratch() && source.mayArchive()) {
             notes.add(copy.title() + " has no backups or WAL archive; give it its own before you rely on it");
         }

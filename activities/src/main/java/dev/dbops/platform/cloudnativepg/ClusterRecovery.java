@@ -34,6 +34,12 @@ record ClusterRecovery(ClusterApi api, ClusterObject found) implements OperatorR
             throw new Refusal("an earlier Cluster " + copy.name() + " left the PVCs " + Names.list(Pods.names(left))
                     + ", which the operator would adopt; choose another name with --to");
         }
+        Instant time = copy.recovery() == null ? null : copy.recovery().time();
+        String first = found.status().path("firstRecoverabilityPoint").asText();
+        if (time != null && !first.isEmpty() && time.isBefore(Instant.parse(first))) {
+            throw new Refusal("--time " + Times.format(time) + " is before the end of the oldest backup of "
+                    + found.title() + ", " + first);
+        }
         String backup = copy.recovery() == null ? null : copy.recovery().backup();
         return new ClusterCopy(found, copy, namespace).manifests(backup == null ? null : completed(backup));
     }

@@ -10,3 +10,5 @@ SELECT CONCAT('SELECT ''', item, '0'';', IF(counted,
       CONCAT('`', REPLACE(table_schema, '`', '``'), '`.`', REPLACE(table_name, '`', '``'), '`') AS quoted,
       engine IN ('InnoDB', 'MyISAM', 'Aria', 'ROCKSDB', 'ARCHIVE', 'CSV') AS counted, FLOOR(IFNULL(table_rows, 0) * 0.4) AS estimate
     FROM tables WHERE table_type IN ('BASE TABLE', 'SYSTEM VERSIONED') AND table_schema NOT REGEXP @system) own;
+SELECT CONCAT('SELECT ''dbops-counter ', HEX(table_schema), ',', HEX(table_name), ',,', auto_increment, ''';')
+  FROM tables WHERE auto_increment IS NOT NULL AND engine <> 'MEMORY' AND table_schema NOT REGEXP @system;

@@ -14,7 +14,7 @@ everywhere() {
   done
 }
 
-# contents BYTES: prints each database, table and index. Counts the rows of a table of up to BYTES, and estimates the others' from below.
+# contents BYTES: prints each database, table, index and sequence. Counts the rows of a table of up to BYTES, and estimates the others' from below.
 # It counts with COPY, because planning a SELECT could run the owner's functions as superuser.
 contents() {
   everywhere "do \$\$ declare
@@ -45,6 +45,16 @@ contents() {
         raise info 'dbops-item %,%,%,0', here, t.name, encode(convert_to(index_name, 'UTF8'), 'hex');
       end loop;
       commit; -- releases the table's lock
+    end loop;
+    for t in select c.oid, encode(convert_to(n.nspname || '.' || c.relname, 'UTF8'), 'hex') as name from pg_sequence
+      join pg_class c on c.oid = seqrelid join pg_namespace n on n.oid = c.relnamespace where relpersistence = 'p' and seqincrement > 0
+        and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
+    loop
+      begin
+        raise info 'dbops-counter %,%,,%', here, t.name, coalesce(pg_sequence_last_value(t.oid), 0);
+      exception when others then -- it is locked, or has just been dropped
+      end;
+      commit;
     end loop;
   end \$\$"
 }

@@ -11,6 +11,23 @@ import org.junit.jupiter.api.Test;
 /** What dbops makes of a backup Job that exits with 0. */
 class BackupJobTest {
     @Test
+    void aNameIsNeverUsedTwiceAndABackupThatWroteNothingFailsTheDrill() {
+        try (Lab lab = PostgresRestoreTest.standalone(new Lab())) {
+            Backups.psql(lab, "deployment/pg", "shop", "create sequence tickets");
+            String first = Backups.take(lab, "pg");
+            lab.kubectl("delete", "jobs", "--all");
+            assertThat(Backups.take(lab, "pg")).isNotEqualTo(first);
+
+            Backups.psql(lab, "deployment/pg", "shop", "select nextval('tickets')");
+            lab.kubectl(
+                    "create", "cronjob", "idle", "--image=lab.local/busybox:1", "--schedule=0 0 1 1 *", "--", "true");
+            lab.kubectl("annotate", "--overwrite", "deployment/pg", "dbops.dev/backup=cronjob/idle");
+            assertThat(lab.dbops("backup", "pg", "--verify").expect(1).err())
+                    .contains("older than the backup", "shop.public.tickets");
+        }
+    }
+
+    @Test
     void itsToolsErrorFailsItAndABackupElsewhereIsWaitedFor() {
         try (Lab lab = PostgresRestoreTest.standalone(new Lab())) {
             Backups.setScript(lab, "pg-dump", "pg_dump shpo | gzip >/dumps/$JOB.gz; seq 1000");

@@ -84,11 +84,14 @@ class CloudNativePgRestoreTest {
                     .contains("00000001000000000000000")
                     .doesNotContain("00000002.history", "00000002000000");
             assertThat(lab.dbops("restore", "pg", "--to", "too-early", "--time", "2020-01-01")
-                            .expect(1)
+                            .expect(2)
                             .err())
-                    .contains("--time must lie after the end of a backup");
+                    .contains("before the end of the oldest backup");
+            lab.exec("s3", "echo 'fs.rm -r /buckets/backups/pg/base' | weed shell");
+            assertThat(lab.dbops("restore", "pg", "--to", "too-late").expect(1).err())
+                    .contains("does not start", "no target backup found");
             assertThat(lab.kubectl("get", "clusters.postgresql.cnpg.io,pvc,pods", "-o", "name"))
-                    .doesNotContain("too-early");
+                    .doesNotContain("too-");
         }
     }
 

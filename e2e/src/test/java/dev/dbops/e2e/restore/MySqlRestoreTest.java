@@ -17,7 +17,7 @@ class MySqlRestoreTest {
         try (Lab lab = new Lab().with("mysql", standalone)) {
             Backups.addMysqlDump(lab, "lab.local/" + image + ":1");
             sql(lab, "mysql-0", """
-                    CREATE DATABASE shop; USE shop; CREATE TABLE orders (id INT PRIMARY KEY, note TEXT); CREATE TABLE ticks (at DATETIME);
+                    CREATE DATABASE shop; USE shop; CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, note TEXT); CREATE TABLE ticks (at DATETIME);
                     INSERT INTO orders WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) SELECT i, 'paid' FROM n;
                     CREATE EVENT tick ON SCHEDULE EVERY 1 SECOND DO INSERT INTO ticks VALUES (NOW());""");
             lab.ledger.addFlags("--fixed", "--host", "mysql-0.mysql-members");

@@ -100,8 +100,8 @@ record PatroniCopy(PatroniApi api, PostgresCopy postgres) implements Copyable {
         if (inKubernetes) {
             claimKeys(template, namespace, sourceScope, endpoints);
         } else {
-            template.note(copy.title() + " has the Patroni scope " + copy.name()
-                    + "-ID, and starts from bootstrap.dcs, not from the source's dynamic configuration");
+            template.note(copy.title() + " has the Patroni scope " + scope
+                    + ", and starts from bootstrap.dcs, not from the source's dynamic configuration");
         }
     }
 
