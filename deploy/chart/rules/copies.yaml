@@ -3,3 +3,7 @@
 - {apiGroups: [apps], resources: [statefulsets, deployments], verbs: [create, delete]}
 - {apiGroups: [postgresql.cnpg.io], resources: [clusters], verbs: [create, delete]}
 - {apiGroups: [""], resources: [configmaps, services, endpoints, persistentvolumeclaims], verbs: [get, list, create, delete]}
+# CloudNativePG would overwrite any of these that has the new Cluster's name
+- {apiGroups: [""], resources: [serviceaccounts], verbs: [get]}
+- {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get]}

@@ -7,20 +7,21 @@ import java.util.regex.Pattern;
 
 /** Finds the errors of backup and restore tools in a Job's log. A script such as "pg_dump | gzip" exits with 0 whatever the tool did. */
 public final class ToolErrors {
-    private static final Pattern ERROR = Pattern.compile(
-            String.join(
-                    "|",
-                    "\\b(pg_dump|pg_dumpall|pg_restore|pg_basebackup|psql): (error|fatal):",
-                    "\\b(pg_dump|pg_dumpall|pg_restore): \\[archiver",
-                    "^(psql:\\S+ )?(ERROR|FATAL):  ",
-                    "\\b(mysqldump|mariadb-dump|mysqlpump): (Got err|Error|Couldn't|unknown|\\[ERROR])",
-                    "^ERROR \\d{4} \\(\\w+\\)",
-                    "\\b(xtrabackup|mariabackup|mariadb-backup): [Ee]rror|\\[ERROR] \\[MY-\\d+] \\[Xtrabackup]",
-                    "\\bERROR: \\[\\d{3}]:|^ERROR: \\d{4}/\\d\\d/\\d\\d",
-                    "^\\S+\\tFailed: |^Could not connect to (Redis|Valkey)|^SYNC with master failed",
-                    "^(gzip|zstd|xz|bzip2|tar|gpg|cp|mv|cat): .*(No space left|unexpected end|not in gzip|No such file|Permission denied|error)",
-                    "^(upload|download) failed: |^mc: <ERROR>",
-                    "\\b(pg_dump|pg_dumpall|pg_restore|pg_basebackup|psql|mysql|mysqldump|mariadb|mariadb-dump|mongodump|redis-cli|etcdctl): (command )?not found"));
+    private static final Pattern ERROR = Pattern.compile(String.join(
+            "|",
+            "\\b(pg_dump|pg_dumpall|pg_restore|pg_basebackup|psql): (error|fatal):",
+            "\\b(pg_dump|pg_dumpall|pg_restore): \\[archiver",
+            "^(psql:\\S+ )?(ERROR|FATAL):  ",
+            "\\b(mysqldump|mariadb-dump|mysqlpump): (Got err|Error|Couldn't|unknown|\\[ERROR])",
+            "^ERROR \\d{4} \\(\\w+\\)",
+            "\\b(xtrabackup|mariabackup|mariadb-backup): [Ee]rror|\\[ERROR] \\[MY-\\d+] \\[Xtrabackup]",
+            "\\bERROR: \\[\\d{3}]:|^ERROR: \\d{4}/\\d\\d/\\d\\d",
+            "^\\S+\\tFailed: |^Could not connect to (Redis|Valkey)|^SYNC with master failed",
+            "^(gzip|zstd|xz|bzip2|tar|gpg|cp|mv|cat): .*(No space left|unexpected end|not in gzip|No such file|Permission denied|error)",
+            "^(upload|download) failed: |^mc: <ERROR>",
+            // The shell's own complaints, such as "sh: 1: x: not found", and its report of a child that was killed.
+            "^\\S*sh: .*(not found|cannot create|can't create|No such file|Permission denied|Read-only file system|No space left)",
+            "^(\\S*sh: .*\\d+ +)?(Killed|Terminated|Segmentation fault|Aborted)\\b(?! [a-z])"));
 
     /** A dump is whole without tablespaces, and one of all roles or databases always meets some that a new server has. */
     private static final Pattern HARMLESS =

@@ -13,6 +13,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Warnings;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -20,10 +21,12 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /** Waits for a copy to serve, and gives up early on a pod that keeps failing. */
 record CopyStartup(Clusters clusters, Copy copy) {
+    private static final Duration TIME_TO_FIRST_POD = Duration.ofMinutes(5);
     private static final int MOST_RESTARTS = 3;
     private static final int MOST_FAILED_PODS = 2;
 
@@ -41,6 +44,7 @@ record CopyStartup(Clusters clusters, Copy copy) {
     /** Waits until the copy is healthy, and {@code further} finds nothing pending. */
     Serving await(Duration limit, Function<Serving, Optional<Pending>> further) {
         var pods = clusters.api().pods().inNamespace(copy.namespace()).withLabel(Copy.LABEL, copy.id());
+        AtomicBoolean hadPod = new AtomicBoolean();
         return new Wait(
                         copy.title() + " to be healthy",
                         limit,
@@ -50,8 +54,9 @@ record CopyStartup(Clusters clusters, Copy copy) {
                     List<Pod> found = pods.list().getItems();
                     requireProgress(found, limit);
                     CopySource own = CopySource.ofCopy(clusters, copy);
+                    hadPod.compareAndSet(false, !found.isEmpty());
                     if (found.isEmpty()) {
-                        return Finding.notYet(whyNoPod(own));
+                        return Finding.notYet(hadPod.get() ? copy.name() + " has no pod" : whyNoPod(own));
                     } else if (found.stream().noneMatch(Pods::ready)) {
                         return Finding.notYet(Pods.name(found.get(0)) + " "
                                 + Pods.whyNotReady(found.get(0))
@@ -80,7 +85,12 @@ record CopyStartup(Clusters clusters, Copy copy) {
             throw new PermanentFailure("the pod of " + copy.title() + " cannot be created: " + refused.get()
                     + Failures.NEXT + "make room for it, then try again");
         }
-        return copy.name() + " has no pod";
+        String state = copy.name() + " is " + own.cluster().availability().state() + ", and has no pod";
+        if (Heartbeat.spent().compareTo(TIME_TO_FIRST_POD) >= 0) {
+            throw new PermanentFailure(state + " after " + Durations.format(TIME_TO_FIRST_POD) + Failures.NEXT
+                    + "read its controller's log, or its Events while you try again");
+        }
+        return state;
     }
 
     /** The pods include those of an operator's Jobs. Their logs go with the copy, so the errors are quoted here. */

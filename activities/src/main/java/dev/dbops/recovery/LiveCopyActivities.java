@@ -68,6 +68,12 @@ public record LiveCopyActivities(Clusters clusters) implements CopyActivities {
         CopyMarker marker = new CopyMarker(clusters.api(), copy);
         if (marker.find().isPresent()) {
             marker.requireTemporary();
+            if (clusters.exists(copy.ref())) {
+                // An earlier attempt created the workload, which comes last. Its operator may have made more objects
+                // since.
+                CopySource.ofCopy(clusters, copy);
+                return;
+            }
         }
         for (HasMetadata object : objects(copy, manifests(source, copy))) {
             try {

@@ -17,7 +17,10 @@ class ToolErrorsTest {
                 "mariadb-dump: Got errno 28 on write",
                 "ERROR 1064 (42000) at line 30: You have an error in your SQL syntax",
                 "gzip: stdout: No space left on device",
-                "sh: 1: pg_dump: not found"
+                "sh: 1: pg_dmp: not found",
+                "sh: 1: cannot create /nodir/x.sql: Directory nonexistent",
+                "Killed",
+                "/scripts/backup.sh: line 4:    17 Killed                  pg_dump shop"
             })
     void aToolsErrorIsFoundAndCanBeQuoted(String line) {
         assertThat(ToolErrors.isError(line)).isTrue();
@@ -28,6 +31,7 @@ class ToolErrorsTest {
     @ValueSource(
             strings = {
                 "pg_dump: dumping contents of table \"public.error\"",
+                "Killed the old sessions",
                 "pg_dump: warning: there are circular foreign-key constraints on this table:",
                 "mysqldump: [Warning] Using a password on the command line interface can be insecure.",
                 "mysqldump: Error: 'Access denied; you need (at least one of) the PROCESS privilege(s) for this operation' when trying to dump tablespaces",

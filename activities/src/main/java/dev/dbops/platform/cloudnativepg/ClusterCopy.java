@@ -16,14 +16,21 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Document;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
-import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -202,17 +209,21 @@ record ClusterCopy(ClusterObject source, Copy copy, Namespace namespace) {
                 });
     }
 
-    /** The operator adopts a PVC that an earlier Cluster of this name left, and would fight over a Service. */
+    /** The operator adopts or overwrites whatever has one of the names that it gives its own objects. */
     private List<HasMetadata> reserved(int instances) {
         List<HasMetadata> reserved = new ArrayList<>();
-        Stream.of("-rw", "-ro", "-r")
-                .forEach(suffix -> reserved.add(new ServiceBuilder()
-                        .withMetadata(CopyTemplate.metadata(copy, copy.name() + suffix))
-                        .build()));
+        BiConsumer<String, HasMetadata> reserve = (suffix, object) -> {
+            object.setMetadata(CopyTemplate.metadata(copy, copy.name() + suffix));
+            reserved.add(object);
+        };
+        Stream.of("-rw", "-ro", "-r").forEach(suffix -> reserve.accept(suffix, new Service()));
+        Stream.of("-ca", "-server", "-replication", "-superuser", "-app", "-pull")
+                .forEach(suffix -> reserve.accept(suffix, new Secret()));
+        Stream.of("", "-primary").forEach(suffix -> reserve.accept(suffix, new PodDisruptionBudget()));
+        Stream.of(new ServiceAccount(), new Role(), new RoleBinding(), new Lease())
+                .forEach(object -> reserve.accept("", object));
         IntStream.rangeClosed(1, instances)
-                .forEach(serial -> reserved.add(new PersistentVolumeClaimBuilder()
-                        .withMetadata(CopyTemplate.metadata(copy, copy.name() + "-" + serial))
-                        .build()));
+                .forEach(serial -> reserve.accept("-" + serial, new PersistentVolumeClaim()));
         return reserved;
     }
 

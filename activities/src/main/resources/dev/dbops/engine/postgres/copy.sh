@@ -3,18 +3,19 @@
 
 # The relations that a dump contains: not PostgreSQL's own, not temporary, and not an extension's.
 own="c.relnamespace not in ('pg_catalog'::regnamespace, 'information_schema'::regnamespace) and c.relpersistence <> 't'
-  and c.relkind in ('r', 'p', 'm')
+  and c.relkind in ('r', 'p', 'm') and c.relnamespace is distinct from to_regnamespace('dbops_migrate')
   and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')"
 
 # everywhere SQL: runs it in each database, and stops at the first error.
 everywhere() {
   names=$(sql postgres -c "select datname from pg_database where datallowconn and not datistemplate and datconnlimit <> -2") || exit
   printf '%s\n' "$names" | while IFS= read -r database; do
-    sql_limit=0 sql "$database" -c "set lock_timeout = '1s'; set client_min_messages = warning" -c "$1" || exit
+    sql_limit=0 sql "$database" -c "set lock_timeout = '1s'; set client_min_messages = warning; set default_transaction_read_only = off" -c "$1" || exit
   done
 }
 
-# contents BYTES: prints each database, table, index and sequence. Counts the rows of a table of up to BYTES, and estimates the others' from below.
+# contents BYTES: prints each database, table, index and sequence. Counts the rows of a table of up to BYTES, and estimates the others'
+# from below, as if every change since the last ANALYZE had been a DELETE. If that leaves none, it counts them too.
 # It counts with COPY, because planning a SELECT could run the owner's functions as superuser.
 contents() {
   everywhere "do \$\$ declare
@@ -25,7 +26,7 @@ contents() {
     for t in select c.oid, format('%s.%I', c.relnamespace::regnamespace, c.relname) as quoted,
         encode(convert_to(n.nspname || '.' || c.relname, 'UTF8'), 'hex') as name,
         c.relkind = 'r' and c.relpersistence = 'p' as has_rows,
-        least(pg_stat_get_live_tuples(c.oid), case when c.reltuples > 0 then c.reltuples end) as estimate,
+        greatest(0, least(pg_stat_get_live_tuples(c.oid), c.reltuples - pg_stat_get_mod_since_analyze(c.oid))) as estimate,
         case when c.relkind = 'r' then (pg_stat_file(pg_relation_filepath(c.oid), true)).size end as bytes,
         (select format('(%I)', attname) from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped
           and attgenerated = '' order by attlen < 0, attnum limit 1) as narrow
@@ -84,13 +85,27 @@ empty() {
 }
 
 # Disables each subscription, and makes it forget its slot. Dropping it would otherwise drop the slot that the source still reads.
+# A backup that was taken during a migration also has that migration's fence, which would keep the copy from taking writes.
 detach() {
+  migration_roles="'dbops_migrate', 'dbops_migrate_apply', 'dbops_migrate_fence'"
   everywhere "do \$\$ declare name text; begin
+    for name in select evtname from pg_event_trigger where starts_with(evtname, 'dbops_migrate_') loop
+      execute format('drop event trigger %I', name);
+    end loop;
     for name in select subname from pg_subscription s join pg_database d on d.oid = s.subdbid where datname = current_database() loop
       execute format('alter subscription %I disable', name);
       execute format('alter subscription %I set (slot_name = none)', name);
     end loop;
-  end \$\$"
+    if to_regnamespace('dbops_migrate') is not null then
+      drop subscription if exists dbops_migrate;
+      drop publication if exists dbops_migrate;
+      drop schema dbops_migrate cascade;
+    end if;
+    for name in select rolname from pg_roles where rolname in ($migration_roles) loop
+      execute format('drop owned by %I', name);
+    end loop;
+  end \$\$" || exit
+  sql postgres -c "set client_min_messages = warning" -c 'drop role if exists dbops_migrate, dbops_migrate_apply, dbops_migrate_fence'
 }
 
 # Prints each B-tree index that amcheck finds damaged, or that lacks a row of its table.

@@ -59,6 +59,9 @@ class CloudNativePgRestoreTest {
                     lab,
                     "pg-1",
                     "create table orders (id int primary key); insert into orders select generate_series(1, 1000)");
+            lab.kubectl("create", "role", "shop", "--verb=get", "--resource=configmaps");
+            assertThat(lab.dbops("restore", "pg", "--to", "shop").expect(2).err())
+                    .contains("Role shop already exists");
             lab.ledger.addFlags("--host", "pg-rw");
 
             Backups.undisturbed(lab, "pg", () -> {

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -186,6 +189,44 @@ class PostgresRestoreTest {
                             .expect(1)
                             .err())
                     .contains("amcheck finds damage in the indexes orders_pkey");
+        }
+    }
+
+    @Test
+    void aBackupOfAFencedServerIsRestoredWithoutItsFence() throws IOException {
+        try (Lab lab = standalone(new Lab())) {
+            psql(lab, "deployment/pg", "postgres", "create role dbops_migrate_apply; create role dbops_migrate_fence");
+            String install = Files.readString(Shell.ROOT.resolve(
+                    "activities/src/main/resources/dev/dbops/engine/postgres/migration/install.sql"));
+            Shell.run(
+                            Map.of(),
+                            install + "select dbops_migrate.guard('orders');",
+                            List.of(
+                                    "kubectl",
+                                    "-n",
+                                    lab.namespace,
+                                    "exec",
+                                    "-i",
+                                    "deployment/pg",
+                                    "--",
+                                    "env",
+                                    "PGAPPNAME=dbops-migrate",
+                                    "psql",
+                                    "-h",
+                                    "/tmp",
+                                    "-U",
+                                    "postgres",
+                                    "-v",
+                                    "ON_ERROR_STOP=1",
+                                    "shop"))
+                    .expect(0);
+            Backups.take(lab, "pg");
+
+            lab.dbops("restore", "pg", "--to", "new").expect(0);
+
+            psql(lab, "deployment/new", "shop", "insert into orders values (0); create table more ()");
+            assertThat(psql(lab, "deployment/new", "shop", "select count(*) from pg_roles where rolname like 'dbops%'"))
+                    .isEqualTo("0");
         }
     }
 }
