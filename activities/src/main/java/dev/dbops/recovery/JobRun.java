@@ -55,7 +55,7 @@ record JobRun(KubernetesClient api, Copy copy, String name, String title) {
                         throw new PermanentFailure(title + " failed with the exit code "
                                 + Pods.exitCode(pod, container).orElse(0) + "; " + PodLogs.errors(api, pod, container)
                                 + Failures.NEXT
-                                + "it must connect to $DBOPS_TARGET_HOST and find the backup $DBOPS_BACKUP. To read its whole log, run 'kubectl logs -f -n "
+                                + "if the backup is not at fault, see that the Job uses $DBOPS_TARGET_HOST and $DBOPS_BACKUP. To read its whole log, run 'kubectl logs -f -n "
                                 + copy.namespace() + " -l " + CopyNetwork.CLIENT + "' while you try again");
                     });
         }

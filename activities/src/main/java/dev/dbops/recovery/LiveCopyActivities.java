@@ -160,8 +160,9 @@ public record LiveCopyActivities(Clusters clusters) implements CopyActivities {
     private void requireOwn(HasMetadata object, Copy copy) {
         HasMetadata found = clusters.api().resource(object).get();
         if (found == null || !Pods.hasLabel(found, Copy.LABEL, copy.id())) {
-            throw new Refusal(Namespace.title(object)
-                    + " already exists, and is not this operation's; choose another name with --to");
+            throw new Refusal(
+                    Namespace.title(object)
+                            + " already exists, and is not this operation's; another may be making a cluster of this name. Choose another name with --to");
         }
     }
 

@@ -151,6 +151,7 @@ public record LiveRestoreActivities(Clusters clusters) implements RestoreActivit
         Optional<Contents> expected = recorded.isPresent() || !copy.scratch()
                 ? recorded
                 : Optional.of(source.contents(limit)
+                        .map(Contents::earlier)
                         .orElseThrow(() -> new PermanentFailure(
                                 copy.source() + " cannot be asked what it holds, so the copy was not checked")));
         Contents found = engine.contents(serving.state(), serving.primary(), expected.isPresent(), limit);

@@ -28,12 +28,10 @@ public record Contents(Map<Item, Long> rows, Map<Item, Long> counters) {
             Pattern.compile("dbops-(item|counter)\\s(\\p{XDigit}+),(\\p{XDigit}*),(\\p{XDigit}*),(\\d{1,18})\\b");
     private static final int MOST_NAMED = 3;
 
-    /** A table may have this much less than the source had, since it was written to while the backup ran. */
-    private static final double SHARE_EXPECTED = 0.9;
-
+    /** Rows may have come and gone while the backup ran, although the counts before and after it are equal. */
     private static final int ROWS_EXCUSED = 10;
 
-    /** A database, or a table in it, or an index of that table. The parts that do not apply are empty. */
+    /** A database, or a table in it, or an index or trigger of that table. The parts that do not apply are empty. */
     public record Item(String database, String table, String index) {
         boolean isTable() {
             return !table.isEmpty() && index.isEmpty();
@@ -102,6 +100,11 @@ public record Contents(Map<Item, Long> rows, Map<Item, Long> counters) {
         return new Contents(both, lowest);
     }
 
+    /** Returns what an earlier backup can be expected to hold, given that the tables may have doubled since. */
+    public Contents earlier() {
+        return new Contents(Maps.transformValues(rows, count -> (count + 1) / 2), Map.of());
+    }
+
     /** Leaves out the databases and tables that match a pattern such as "scratch" or "app.public.log_*". */
     public Contents without(List<String> patterns) {
         List<Pattern> globs = patterns.stream()
@@ -127,17 +130,17 @@ public record Contents(Map<Item, Long> rows, Map<Item, Long> counters) {
     /** Describes what the copy lacks of these contents, or returns empty if nothing. */
     public Optional<String> missingFrom(Contents copy) {
         Map<String, List<String>> lacks = new LinkedHashMap<>();
-        Stream.of("the databases", "the tables", "rows in", "the indexes")
+        Stream.of("the databases", "the tables", "rows in", "the indexes or triggers")
                 .forEach(kind -> lacks.put(kind, new ArrayList<>()));
         rows.forEach((item, expected) -> {
             Long found = copy.rows.get(item);
             Item parent = new Item(item.database(), item.index().isEmpty() ? "" : item.table(), "");
             if (found == null && (item.table().isEmpty() || copy.rows.containsKey(parent))) {
-                String kind = item.table().isEmpty() ? "the databases" : item.isTable() ? "the tables" : "the indexes";
+                String kind = item.table().isEmpty()
+                        ? "the databases"
+                        : item.isTable() ? "the tables" : "the indexes or triggers";
                 Objects.requireNonNull(lacks.get(kind)).add(item.toString());
-            } else if (found != null
-                    && expected > 0
-                    && (found == 0 || found < expected * SHARE_EXPECTED - ROWS_EXCUSED)) {
+            } else if (found != null && expected > 0 && (found == 0 || found < expected - ROWS_EXCUSED)) {
                 Objects.requireNonNull(lacks.get("rows in"))
                         .add(item + " (" + found + " of at least " + expected + ")");
             }

@@ -60,9 +60,10 @@ class ContentsTest {
     void aDumpThatWasCutShortLacksRowsAndIndexes() {
         assertThat(shop(1000).missingFrom(new Contents(Map.of(SHOP, 0L, ORDERS, 500L), Map.of())))
                 .contains(
-                        "rows in shop.public.orders (500 of at least 1000); the indexes orders_pkey of shop.public.orders");
+                        "rows in shop.public.orders (500 of at least 1000); the indexes or triggers orders_pkey of shop.public.orders");
         assertThat(shop(1).missingFrom(shop(0))).isPresent();
-        assertThat(shop(1000).missingFrom(shop(950))).isEmpty();
+        assertThat(shop(50_000).missingFrom(shop(49_411))).isPresent();
+        assertThat(shop(1000).missingFrom(shop(995))).isEmpty();
     }
 
     @Test

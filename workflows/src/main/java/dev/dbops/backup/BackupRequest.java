@@ -42,6 +42,11 @@ public record BackupRequest(
     }
 
     @Override
+    public String summary() {
+        return OperationRequest.super.summary() + (verify ? " --verify" : "");
+    }
+
+    @Override
     public OperationType type() {
         return OperationType.BACKUP;
     }

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 record MySqlCopy(Client client) implements Copyable {
     private static final String CONTENTS = Scripts.read(MySqlCopy.class, "contents.sql");
     private static final Duration LIMIT = Duration.ofMinutes(2);
-    private static final int COUNTED_ROWS = 100_000;
+    private static final int COUNTED_ROWS = 5_000_000;
     private static final String UNHURRIED =
             "SET SESSION sql_notes = 0 /*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */;";
     private static final Pattern CLUSTERED =

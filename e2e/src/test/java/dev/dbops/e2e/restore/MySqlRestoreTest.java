@@ -19,6 +19,7 @@ class MySqlRestoreTest {
             sql(lab, "mysql-0", """
                     CREATE DATABASE shop; USE shop; CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, note TEXT); CREATE TABLE ticks (at DATETIME);
                     INSERT INTO orders WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) SELECT i, 'paid' FROM n;
+                    CREATE TRIGGER noted BEFORE INSERT ON orders FOR EACH ROW SET NEW.note = 'new';
                     CREATE EVENT tick ON SCHEDULE EVERY 1 SECOND DO INSERT INTO ticks VALUES (NOW());""");
             lab.ledger.addFlags("--fixed", "--host", "mysql-0.mysql-members");
 
