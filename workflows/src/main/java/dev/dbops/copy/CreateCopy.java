@@ -45,9 +45,18 @@ public record CreateCopy(Copy copy, CopyActivities.Planned planned) implements S
 
     @Override
     public Outcome run(StepContext context) {
+        begin(context);
+        return await(context);
+    }
+
+    /** Creates the objects, so that the pods can start while other work goes on. */
+    public void begin(StepContext context) {
         context.uninterrupted(this::startCleanup);
         CancellationScope.throwCanceled();
         context.activities(CopyActivities.class).createCopy(copy);
+    }
+
+    public Outcome await(StepContext context) {
         Duration toStart = context.request().options().memberTimeout().multipliedBy(planned.members());
         Duration limit = copy.recovery() != null ? context.timeLeft() : Durations.shorter(toStart, context.timeLeft());
         context.activities(CopyActivities.class).awaitCopy(copy, limit);

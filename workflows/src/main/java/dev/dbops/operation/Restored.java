@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster the new cluster, or the scratch cluster that has been removed
  * @param backup the backup's name, or null for the newest one or a point in time
- * @param restoreSeconds the time from creating the cluster until the backup was loaded
+ * @param restoreSeconds the time spent creating the cluster, waiting for it and loading the backup
  * @param dataAgeSeconds the age of the restored data when it was checked, or null if dbops does not know when the backup was taken
  * @param host null for a drill, like {@code port} and {@code manifests}
  * @param manifests the ConfigMap that holds the new cluster's manifests, which may contain passwords and so stay out of Temporal

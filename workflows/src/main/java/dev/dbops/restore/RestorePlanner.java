@@ -33,7 +33,7 @@ public final class RestorePlanner {
                 ? new RestoreActivities.Backup(null, null, time)
                 : activities.findBackup(copy, request.backup(), false);
         RestoreSteps steps = new RestoreSteps(copy, method, backup, time);
-        return steps.createAndLoad(context).then(steps.check()).then(steps.keep());
+        return steps.createAndLoad(Plan.EMPTY, context).then(steps.check()).then(steps.keep());
     }
 
     /** Plans a drill of the named backup, or of a new one if {@code name} is null. */
@@ -44,7 +44,7 @@ public final class RestorePlanner {
         RestoreActivities.Backup backup = name == null ? null : activities.findBackup(copy, name, false);
         RestoreSteps steps = new RestoreSteps(copy, method, backup, null);
         Plan backUp = name == null ? Plan.of(steps.backUp(onlyBackup(cluster, context))) : Plan.EMPTY;
-        return backUp.then(steps.createAndLoad(context))
+        return steps.createAndLoad(backUp, context)
                 .then(steps.check())
                 .then(steps.verify())
                 .then(steps.remove());

@@ -37,8 +37,7 @@ final class RestoreSteps {
     private @Nullable Backup backup;
 
     private @Nullable Restored restored;
-    private long startedMillis;
-    private long loadedMillis;
+    private Duration took = Duration.ZERO;
 
     RestoreSteps(Copy copy, RestoreActivities.Method method, @Nullable Backup backup, @Nullable Instant time) {
         this.copy = copy;
@@ -55,33 +54,51 @@ final class RestoreSteps {
         });
     }
 
-    Plan createAndLoad(StepContext planning) {
-        CreateCopy planned = CreateCopy.checked(wanted(), planning);
-        Label created = planned.label();
-        Label label = method.restore() != null
-                ? created
-                : Label.of(created.text() + ", recovered " + recoveryTarget(), created.key(), recoveryTarget());
-        Step create = new Action(planned, label, context -> {
-            startedMillis = Workflow.currentTimeMillis();
-            Step.Outcome outcome = new CreateCopy(wanted(), planned.planned()).run(context);
-            loadedMillis = Workflow.currentTimeMillis();
+    /** Plans creating the copy and loading it. {@code first} has a drill's own backup, or no step. */
+    Plan createAndLoad(Plan first, StepContext planning) {
+        CreateCopy create = CreateCopy.checked(wanted(), planning);
+        String cronJob = method.restore();
+        if (cronJob == null) {
+            Label label = Label.of(
+                    create.label().text() + ", recovered " + recoveryTarget(),
+                    create.label().key(),
+                    recoveryTarget());
+            return first.then(new Action(
+                            create, label, timed(context -> new CreateCopy(wanted(), create.planned()).run(context))))
+                    .note(create.notes());
+        }
+        // An empty copy can start during the backup.
+        Step begin = new Action(create, create.label(), timed(context -> {
+            create.begin(context);
+            return Step.Outcome.done("created " + copy.name());
+        }));
+        Step await = new Action(
+                Label.of("wait until " + copy.title() + " is healthy and isolated", "await-copy"),
+                timed(create::await));
+        return Plan.of(begin).then(first).then(await).then(load(cronJob)).note(create.notes());
+    }
+
+    /** Counts the work towards the time that the restore took. */
+    private Function<StepContext, Step.Outcome> timed(Function<StepContext, Step.Outcome> work) {
+        return context -> {
+            long start = Workflow.currentTimeMillis();
+            Step.Outcome outcome = work.apply(context);
+            took = took.plusMillis(Workflow.currentTimeMillis() - start);
             return outcome;
-        });
-        Plan plan = Plan.of(create).note(planned.notes());
-        return method.restore() == null ? plan : plan.then(load(method.restore()));
+        };
     }
 
     private Step load(String cronJob) {
         return new Action(
                 Label.of("load " + backupTitle() + " with CronJob " + cronJob, "load", cronJob, backupTitle()),
-                context -> {
+                timed(context -> {
                     String errors = runJob(UserJob.RESTORE, context);
-                    loadedMillis = Workflow.currentTimeMillis();
+
                     if (errors != null) {
                         failUnlessAccepted("the restore Job completed, but its log has errors: " + errors, context);
                     }
                     return Step.Outcome.done("loaded " + backupTitle());
-                });
+                }));
     }
 
     Step check() {
@@ -94,7 +111,7 @@ final class RestoreSteps {
             Instant takenAt = loaded.takenAt();
             Duration age =
                     takenAt == null ? null : Duration.ofMillis(Workflow.currentTimeMillis() - takenAt.toEpochMilli());
-            Duration took = Duration.ofMillis(loadedMillis - startedMillis);
+
             restored = new Restored(
                     copy.name(),
                     loaded.name(),

@@ -47,6 +47,7 @@ class DrillBenchmark {
         try (LabWorker worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-XX:MaxRAM=512m -XX:MaxRAMPercentage=50"));
                 Lab lab = new Lab(worker).with("pg", Lab.manifest("postgres"))) {
             Backups.addPgDump(lab, "deployment/pg");
+            lab.dbops("backup", "pg", "--verify").expect(0); // warms the worker
             lab.exec(
                     "deployment/pg",
                     "pgbench -h /tmp -U postgres -i -I dtGvp -s " + scale

@@ -16,7 +16,7 @@ class InterruptedDrillTest {
         try (LabWorker worker = new LabWorker(Map.of());
                 Lab lab = PostgresRestoreTest.standalone(new Lab(worker))) {
             String id = lab.detach("backup", "pg", "--verify");
-            for (String step : List.of("back up", "create", "load", "check", "remove")) {
+            for (String step : List.of("create", "back up", "wait", "load", "check", "remove")) {
                 lab.awaitStep(id, step);
                 worker.kill();
                 worker.start();
