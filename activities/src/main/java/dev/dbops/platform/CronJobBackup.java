@@ -5,22 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
-import dev.dbops.attempt.Heartbeat;
-import dev.dbops.failure.Failures;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Jobs;
-import dev.dbops.kubernetes.Lookup;
-import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Redactor;
-import dev.dbops.kubernetes.ToolErrors;
-import dev.dbops.kubernetes.Warnings;
 import dev.dbops.spi.BackupMethod;
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
@@ -31,10 +21,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.ScalableResource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,20 +37,13 @@ import org.jspecify.annotations.Nullable;
 final class CronJobBackup implements BackupMethod {
     private static final String LABEL = "dbops.dev/backup-of";
     private static final int KEEP_AT_LEAST_SECONDS = 24 * 3600;
-    private static final Duration TIME_TO_START = Duration.ofMinutes(1);
     private static final int TRIES_ON_CONFLICT = 5;
 
     private final KubernetesClient api;
     private final String namespace;
     private final String cronJob;
-
-    /** The errors logged by the backup's last failed pod, saved because a Job with restartPolicy OnFailure deletes its pod when it gives up. */
-    private String lastLines = "dbops saw none of its pods fail";
-
-    private String lastFailure = "";
-    private @Nullable Job lastSeen;
+    private final Map<String, BackupJob> followed = new HashMap<>();
     private @Nullable String completed;
-    private boolean logRead;
 
     CronJobBackup(KubernetesClient api, String namespace, String cronJob) {
         this.api = api;
@@ -148,7 +130,7 @@ final class CronJobBackup implements BackupMethod {
         }
         Optional<Job> other = all().filter(each -> !Pods.name(each).equals(Pods.name(job)) && runs(each))
                 .findFirst();
-        if (other.isPresent() && pods(job).stream().noneMatch(CronJobBackup::hasBegun)) {
+        if (other.isPresent() && BackupJob.pods(api, job).stream().noneMatch(BackupJob::hasBegun)) {
             delete(job);
             throw new IllegalStateException("Job " + Pods.name(other.get()) + " is still running");
         }
@@ -182,104 +164,31 @@ final class CronJobBackup implements BackupMethod {
     /** Checks whether the backup Job has finished, and then the Job that waits for the backup, if there is one. */
     @Override
     public Finding<String> outcome(String name) {
-        String waiting = name + "-w";
         if (completed == null) {
-            Finding<String> own = outcomeOf(name);
+            Finding<String> own = follow(name).outcome();
             if (!(own instanceof Finding.Found<String> found)) {
                 return own;
             }
-            completed = found.value() + (logRead ? "" : ", whose log dbops did not check,");
-            lastSeen = null;
+            completed = found.value() + (follow(name).logWasChecked() ? "" : ", whose log dbops did not check,");
         }
         Optional<String> waiter = new BackupTemplate(schedule().cronJob()).waiter();
+        String waiting = name + "-w";
         if (waiter.isEmpty()) {
             return Finding.found(completed);
-        } else if (lastSeen == null && jobs().withName(waiting).get() == null) {
+        } else if (!followed.containsKey(waiting) && jobs().withName(waiting).get() == null) {
             create(waiting, name, require(waiter.get(), BackupTemplate.WAIT), List.of());
         }
-        Finding<String> waited = outcomeOf(waiting);
+        Finding<String> waited = follow(waiting).outcome();
         return waited instanceof Finding.Found<String> ? Finding.found(completed) : waited;
     }
 
-    /** Fails if a pod that succeeded has logged its tool's error. Checks at once, since a history limit of 0 deletes the pod soon after. */
-    private void requireCleanLog(String name, List<Pod> pods) {
-        for (Pod pod : pods) {
-            if (!logRead
-                    && pod.getStatus() != null
-                    && "Succeeded".equals(pod.getStatus().getPhase())
-                    && new BackupTemplate(schedule().cronJob()).checksLog()) {
-                try {
-                    ToolErrors.in(api, pod).ifPresent(errors -> {
-                        throw new PermanentFailure(
-                                "the backup Job " + name + " exited with 0, but its log has an error: " + errors
-                                        + Failures.NEXT + "read 'kubectl logs -n " + namespace + " job/" + name
-                                        + " --all-containers', and make the script fail when its tool does");
-                    });
-                } catch (KubernetesClientException failure) {
-                    Faults.rethrowUnless(failure, 404);
-                    continue;
-                }
-                logRead = true;
-            }
-        }
-    }
-
-    /** Uses the Job's conditions rather than its pods', because the Job may retry a failed pod. */
-    private Finding<String> outcomeOf(String name) {
-        Job job = jobs().withName(name).get();
-        if (job == null) {
-            return outcomeOfDeleted(name);
-        }
-        lastSeen = job;
-        List<Pod> pods = pods(job);
-        requireCleanLog(name, pods);
-        if (Jobs.condition(job, "Complete").isPresent()) {
-            return Finding.found("Job " + name);
-        }
-        List<Pod> failedPods =
-                pods.stream().filter(pod -> failedContainer(pod).isPresent()).toList();
-        if (!failedPods.isEmpty()) {
-            noteFailure(failedPods.get(failedPods.size() - 1));
-        }
-        var failed = Jobs.condition(job, "Failed");
-        if (failed.isPresent()) {
-            throw new PermanentFailure("the backup Job " + name + " failed ("
-                    + Redactor.line(String.valueOf(failed.get().getMessage())) + "); " + lastLines);
-        }
-        boolean overdue = Heartbeat.spent().compareTo(TIME_TO_START) >= 0;
-        Optional<String> stuck = pods.isEmpty() && overdue
-                ? Warnings.refusedPods(api, job).map(why -> "cannot create its pod: " + why)
-                : whyStuck(pods);
-        if (stuck.isPresent() && overdue) {
-            // Delete the stuck Job: it blocks the CronJob's schedule, and could start later during another backup.
-            delete(job);
-            throw new PermanentFailure("the backup Job " + name + " " + stuck.get() + ", and was deleted"
-                    + Failures.NEXT + "fix " + title() + ", then try again");
-        }
-        Optional<String> blocked = stuck.or(() ->
-                pods.stream().flatMap(pod -> Pods.unschedulable(pod).stream()).findFirst());
-        String progress = lastFailure.isEmpty() ? "is still running" : "is trying again; " + lastLines;
-        return Finding.notYet("Job " + name + " " + blocked.orElse(pods.isEmpty() ? "has no pod" : progress));
+    private BackupJob follow(String name) {
+        return followed.computeIfAbsent(name, absent -> new BackupJob(api, namespace, name, this::schedule));
     }
 
     @Override
     public List<Watchable<? extends HasMetadata>> watched() {
         return List.of(jobs(), api.pods().inNamespace(namespace).withLabel("job-name"));
-    }
-
-    /** Reads a deleted Job's result from the CronJob's status. With a history limit of 0, Kubernetes deletes a Job as soon as it ends. */
-    private Finding<String> outcomeOfDeleted(String name) {
-        Job job = lastSeen;
-        if (job != null && !job.getMetadata().getOwnerReferences().isEmpty()) {
-            CronJobSchedule schedule = schedule();
-            if (schedule.isActive(job)) {
-                return Finding.notYet("Job " + name + " is gone, and " + title() + " does not show its result yet");
-            } else if (schedule.succeededSince(job)) {
-                return Finding.found("Job " + name);
-            }
-        }
-        throw new PermanentFailure("the backup Job " + name + " was deleted before it was seen to complete"
-                + (lastFailure.isEmpty() ? "" : "; " + lastLines));
     }
 
     private CronJobSchedule schedule() {
@@ -303,46 +212,10 @@ final class CronJobBackup implements BackupMethod {
                                         && owner.getName().equals(cronJob)));
     }
 
-    private List<Pod> pods(Job job) {
-        return Lookup.list(api.pods(), namespace, "job-name=" + Pods.name(job)).stream()
-                .sorted(Comparator.comparing(pod -> pod.getMetadata().getCreationTimestamp()))
-                .toList();
-    }
-
-    private void noteFailure(Pod pod) {
-        ContainerStatus failed = failedContainer(pod).orElseThrow();
-        String failure = Pods.name(pod) + " " + failed.getRestartCount();
-        if (!failure.equals(lastFailure)) {
-            lastLines = PodLogs.quote(api, pod, failed.getName());
-            lastFailure = failure;
-        }
-    }
-
     private boolean runs(Job job) {
         return !Jobs.ended(job)
                 && !job.isMarkedForDeletion()
                 && !Boolean.TRUE.equals(job.getSpec().getSuspend())
-                && whyStuck(pods(job)).isEmpty();
-    }
-
-    /** Returns the reason that a backup pod cannot start, such as a failed image pull, or empty if none. Kubernetes never fails a Job for that. */
-    private static Optional<String> whyStuck(List<Pod> pods) {
-        return pods.stream()
-                .filter(pod -> !hasBegun(pod))
-                .flatMap(pod -> Pods.cannotStart(pod).stream())
-                .findFirst();
-    }
-
-    /** Whether one of the pod's containers is running, or has failed and may be restarted. */
-    private static boolean hasBegun(Pod pod) {
-        return failedContainer(pod).isPresent()
-                || Pods.statuses(pod).anyMatch(status -> status.getState().getRunning() != null);
-    }
-
-    private static Optional<ContainerStatus> failedContainer(Pod pod) {
-        return Pods.statuses(pod)
-                .filter(status -> status.getState().getRunning() == null)
-                .filter(status -> Pods.lastExit(status).stream().anyMatch(exit -> exit.getExitCode() != 0))
-                .findFirst();
+                && BackupJob.whyStuck(BackupJob.pods(api, job)).isEmpty();
     }
 }

@@ -4,13 +4,13 @@ import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
 import dev.dbops.copy.Copy;
+import dev.dbops.engine.postgres.ManagedPostgresCopy;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.isolation.CopyTemplate;
 import dev.dbops.isolation.Namespace;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Contents;
 import dev.dbops.spi.Copyable;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Checks a copy under CloudNativePG, whose settings {@link ClusterCopy} has put in the Cluster's spec. */
-record InstanceCopy(PostgresCopy postgres) implements Copyable {
+record InstanceCopy(PostgresCopy postgres) implements ManagedPostgresCopy {
     @Override
     public void isolate(CopyTemplate template, ComponentState source, Namespace namespace) {
         throw new IllegalStateException("the operator builds the pods of a Cluster, so it has no template");
@@ -38,30 +38,5 @@ record InstanceCopy(PostgresCopy postgres) implements Copyable {
                             + "move that to spec.postgresql.parameters, and take a new backup");
         }
         return Optional.empty();
-    }
-
-    @Override
-    public void empty(ComponentState state, Pod primary) {
-        postgres.empty(state, primary);
-    }
-
-    @Override
-    public void detach(ComponentState state, Pod primary) {
-        postgres.detach(state, primary);
-    }
-
-    @Override
-    public int port(ComponentState state, Pod member) {
-        return postgres.port(state, member);
-    }
-
-    @Override
-    public Contents contents(ComponentState state, Pod primary, boolean exact, Duration limit) {
-        return postgres.contents(state, primary, exact, limit);
-    }
-
-    @Override
-    public Optional<String> damage(ComponentState state, Pod primary, Duration limit) {
-        return postgres.damage(state, primary, limit);
     }
 }

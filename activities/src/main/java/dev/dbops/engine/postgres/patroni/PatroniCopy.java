@@ -8,6 +8,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
 import dev.dbops.copy.Copy;
 import dev.dbops.engine.Probes;
+import dev.dbops.engine.postgres.ManagedPostgresCopy;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
@@ -15,8 +16,6 @@ import dev.dbops.isolation.CopyNetwork;
 import dev.dbops.isolation.CopyTemplate;
 import dev.dbops.isolation.Namespace;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Contents;
-import dev.dbops.spi.Copyable;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -37,7 +36,7 @@ import java.util.stream.Stream;
  * Gives a copy of a Patroni cluster its own scope, labels and dynamic configuration. Patroni's settings may be in variables, files or a script's
  * here-document, so they are edited as text. A key that must not apply is renamed, which is valid in any syntax, since Patroni ignores unknown keys.
  */
-record PatroniCopy(PatroniApi api, PostgresCopy postgres) implements Copyable {
+record PatroniCopy(PatroniApi api, PostgresCopy postgres) implements ManagedPostgresCopy {
     private static final Pattern CONFIGURATION =
             Pattern.compile("\\b(bootstrap|postgresql|kubernetes|restapi|scope)[\"']?:");
     private static final Pattern LEADS_TO_SOURCE =
@@ -195,30 +194,5 @@ record PatroniCopy(PatroniApi api, PostgresCopy postgres) implements Copyable {
                                 .equals(Optional.of(scope)))
                         .toList(),
                 pod -> Optional.of(api.call(state, pod, "FORGET", scope, null)));
-    }
-
-    @Override
-    public void empty(ComponentState state, Pod primary) {
-        postgres.empty(state, primary);
-    }
-
-    @Override
-    public void detach(ComponentState state, Pod primary) {
-        postgres.detach(state, primary);
-    }
-
-    @Override
-    public int port(ComponentState state, Pod member) {
-        return postgres.port(state, member);
-    }
-
-    @Override
-    public Contents contents(ComponentState state, Pod primary, boolean exact, Duration limit) {
-        return postgres.contents(state, primary, exact, limit);
-    }
-
-    @Override
-    public Optional<String> damage(ComponentState state, Pod primary, Duration limit) {
-        return postgres.damage(state, primary, limit);
     }
 }
