@@ -20,6 +20,9 @@ reset role;
 \connect shop
 create extension citext;
 create extension pg_trgm;
+create extension postgres_fdw;
+create server elsewhere foreign data wrapper postgres_fdw;
+create user mapping for app server elsewhere options (password 'mapping-only-password');
 create table owned_by_postgres (id int primary key, price money);
 insert into owned_by_postgres values (1, 12.34);
 
@@ -65,7 +68,7 @@ create unique index orders_code on "odd schema".orders (code);
 alter table "odd schema".orders replica identity using index orders_code;
 insert into "odd schema".orders select 'o' || id, id from customers;
 
-create table events (id serial, day date, primary key (id, day)) partition by range (day);
+create table events (id int generated always as identity, day date, primary key (id, day)) partition by range (day);
 create table events_old partition of events for values from (minvalue) to ('2020-01-01');
 create table events_new partition of events default;
 insert into events (day) select date '2019-12-01' + n from generate_series(1, 60) n;
@@ -91,8 +94,12 @@ create unique index on z_moods (mood);
 create materialized view a_total as select sum(count) as total from z_moods;
 create materialized view never_filled as select 1 as one with no data;
 
-grant select on customers to readers;
+grant select on customers to readers with grant option;
 grant update (notes) on customers to "odd ""role";
 alter default privileges grant select on tables to readers;
 revoke execute on function public.not_super from public;
 comment on table ledger is 'what pgbench writes';
+
+\connect shop postgres
+set role readers;
+grant select on customers to "odd ""role";

@@ -45,11 +45,10 @@ record CutOver(MigrationSteps steps) implements Step {
 
     @Override
     public Outcome run(StepContext context) {
-        steps.warmUpAgainIfStale(context);
         steps.keepNewCluster(context);
         for (int attempt = 1; ; attempt++) {
-            steps.awaitCatchUp(context);
             context.beforeTouchingPrimary(steps.readiness.component());
+            steps.catchUpAfterAnyWait(context);
             Attempt made = context.inQueuesWith(to(), () -> attempt(context));
             if (made.moved()) {
                 return Outcome.done(made.message());

@@ -9,6 +9,7 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a migration, a cut-over between two clusters that are already paired, or the end of the way back. */
@@ -33,6 +34,7 @@ final class MigratePlanner {
         }
         Step step = new Finish(pairing.id(), pairing.live(), pairing.standby());
         return Plan.of(step)
+                .noteEach(Stream.ofNullable(pairing.problem()).toList(), "problem")
                 .pointOfNoReturn(
                         step,
                         pairing.live(),

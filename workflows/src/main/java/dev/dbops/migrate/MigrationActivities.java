@@ -60,13 +60,13 @@ public interface MigrationActivities {
     @ActivityMethod(name = "CatchUp")
     String catchUp(Migration migration);
 
-    /** Fails unless both sides have the same schema, and the same rows at a common point. */
+    /** Fails unless both sides have the same schema, and the same rows at a common point, in every table or in those with no key. */
     @ActivityMethod(name = "VerifyMigration")
-    Report verify(Migration migration);
+    Report verify(Migration migration, boolean keylessOnly);
 
-    /** Refreshes the materialized views, gathers statistics, and waits for the replicas of the cluster that will get the clients. */
+    /** Refreshes the materialized views, gathers statistics if asked to, and waits for the replicas of the cluster that will get the clients. */
     @ActivityMethod(name = "WarmUp")
-    String warmUp(Migration migration);
+    String warmUp(Migration migration, boolean analyze);
 
     /** Makes one attempt to move the clients. If the result says that it was postponed, the clients go on where they were. */
     @ActivityMethod(name = "CutOver")

@@ -6,6 +6,8 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
 import dev.dbops.copy.CreateCopy;
 import dev.dbops.copy.KeepCopy;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
@@ -13,6 +15,7 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.time.Deadline;
+import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,7 @@ final class MigrationSteps {
     private static final Duration LONGEST = Duration.ofDays(7);
 
     /** Materialized views that were refreshed longer ago than this are refreshed again before the cut-over. */
-    private static final Duration FRESH_FOR = Duration.ofMinutes(10);
+    private static final Duration FRESH_FOR = Duration.ofSeconds(2);
 
     final Migration migration;
     final MigrationActivities.Readiness readiness;
@@ -66,7 +69,15 @@ final class MigrationSteps {
     Step prepare() {
         Label label = Label.of("fence " + to + ", and block changes of schema on " + from, "prepare-migration", to);
         return new First(label, this, context -> {
-            pairing = context.activities(MigrationActivities.class).prepare(migration);
+            try {
+                pairing = context.activities(MigrationActivities.class).prepare(migration);
+            } catch (ActivityFailure failure) {
+                throw create == null || !Failures.isRefusal(failure)
+                        ? failure
+                        : new PermanentFailure(
+                                Failures.message(failure) + Failures.NEXT + to
+                                        + " has been removed again, so mend that in the manifests or the image that it is made from, or deploy it yourself and leave out --image");
+            }
             return from + " serves as before";
         });
     }
@@ -99,36 +110,47 @@ final class MigrationSteps {
     }
 
     Step verify() {
-        return new Work(Label.of("verify that schema and rows are equal", "verify-migration"), context -> {
-            MigrationActivities.Report report = untimed(context, activities -> activities.verify(migration));
-            report.warnings().forEach(context::warn);
-            return report.summary();
-        });
+        return new Work(
+                Label.of("verify that schema and rows are equal", "verify-migration"),
+                context -> verify(context, false));
+    }
+
+    private String verify(StepContext context, boolean keylessOnly) {
+        MigrationActivities.Report report = untimed(context, activities -> activities.verify(migration, keylessOnly));
+        report.warnings().forEach(context::warn);
+        return report.summary();
     }
 
     Step warmUp() {
         return new Work(
                 Label.of("analyze " + to + ", refresh its materialized views, and see its replicas follow", "warm-up"),
-                this::warmUp);
+                context -> warmUp(context, true));
     }
 
-    String awaitCatchUp(StepContext context) {
+    private String awaitCatchUp(StepContext context) {
         return untimed(context, activities -> activities.catchUp(migration));
     }
 
-    /** The wait for an approval or a window may have taken days. */
-    void warmUpAgainIfStale(StepContext context) {
+    /**
+     * During a wait for an approval, a window or another attempt, the application may have refreshed a view. And a table with no key may have
+     * drifted, because its rows are matched by equality, which takes 1.0 for 1.00.
+     */
+    void catchUpAfterAnyWait(StepContext context) {
         if (requireNonNull(warm).remaining().isZero()) {
-            warmUp(context);
+            awaitCatchUp(context);
+            verify(context, true);
+            warmUp(context, false);
+            context.beforeTouchingPrimary(readiness.component()); // the window may have closed meanwhile
         }
+        awaitCatchUp(context);
     }
 
     String pairing() {
         return requireNonNull(pairing);
     }
 
-    private String warmUp(StepContext context) {
-        String summary = untimed(context, activities -> activities.warmUp(migration));
+    private String warmUp(StepContext context, boolean analyze) {
+        String summary = untimed(context, activities -> activities.warmUp(migration, analyze));
         warm = new Deadline(FRESH_FOR);
         return summary;
     }

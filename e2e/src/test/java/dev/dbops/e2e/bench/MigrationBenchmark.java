@@ -13,17 +13,24 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 /** The pause of a migration beside that of a Patroni switchover, and its copy beside pg_dump and pg_restore. Each side has two members. */
 class MigrationBenchmark {
     private static final int MEGABYTES_PER_SCALE = 15;
 
-    @ParameterizedTest
-    @ValueSource(ints = {100, 1000})
-    void migration(int megabytes) {
-        Assumptions.assumeTrue(Comparison.wanted("migration of " + megabytes + " MB"));
+    @Test
+    void migrationOf100Megabytes() {
+        migration(100);
+    }
+
+    @Test
+    void migrationOf1000Megabytes() {
+        migration(1000);
+    }
+
+    private static void migration(int megabytes) {
+        Assumptions.assumeTrue(Comparison.wanted("migrationOf" + megabytes + "Megabytes"));
         try (Migrating pg = Migrating.patroni(new Lab(), 2)) {
             int scale = (int) Math.ceil((double) megabytes / MEGABYTES_PER_SCALE);
             pg.sh(
@@ -58,7 +65,13 @@ class MigrationBenchmark {
                 + steps.stream().map(step -> seconds(step, step)).toList() + " |");
         pg.undo(moved.get());
         pg.run(0, "migrate", "pg", "--finish");
-        return Map.of("pause", result.longestStall(), "copy", seconds(steps.get(0), steps.get(3)));
+        return Map.of(
+                "longest transaction",
+                result.longestStall(),
+                "held",
+                steps.get(6).stallSeconds(),
+                "copy",
+                seconds(steps.get(0), steps.get(3)));
     }
 
     /** Dumps into the cluster that the migration has just used, emptied again, and then switches the source over. */
@@ -72,9 +85,16 @@ class MigrationBenchmark {
                         Comparison.timed(() -> pg.sh(to, pipe, "").expect(0)).get("seconds")))
                 .flawless();
         pg.lab.kubectl("delete", "statefulset,pvc", "-l", "app.kubernetes.io/instance=" + to);
-        Pgbench.Result result =
-                clients.during(() -> pg.run(0, "switchover", "pg")).flawless();
-        return Map.of("pause", result.longestStall(), "copy", copy.get());
+        AtomicReference<JsonNode> switched = new AtomicReference<>();
+        Pgbench.Result result = clients.during(() -> switched.set(pg.run(0, "switchover", "pg")))
+                .flawless();
+        return Map.of(
+                "longest transaction",
+                result.longestStall(),
+                "held",
+                switched.get().at("/steps/0/stallSeconds").asDouble(),
+                "copy",
+                copy.get());
     }
 
     private static double seconds(StepStatus first, StepStatus last) {

@@ -21,8 +21,9 @@ record BothSides(Migrating pg) {
             pg.lab.exec("client", """
                     cd /tmp; rm -f stop; : >%1$s.acks
                     (until [ -e stop ]; do
-                      until [ -e stop ]; do echo "insert into probe default values returning at, '%1$s', id;"; sleep 0.04; done |
+                      until [ -e stop ]; do echo "insert into probe default values returning at, '%1$s', id;"; sleep 0.08; done |
                         PGOPTIONS='-c session_replication_role=replica -c default_transaction_read_only=off' psql -XAtq -h %2$s -U postgres >>%1$s.acks
+                      sleep 0.1
                     done; : >%1$s.ended) >/dev/null 2>&1 &
                     """.formatted(
                             cluster, pg.primary(cluster).getStatus().getPodIP()));

@@ -71,7 +71,7 @@ class ChangesMeanwhileTest {
         assertThat(ended.phase()).as(ended.message()).isEqualTo(Phase.SUCCEED);
         assertThat(
                         pg.asApp(
-                                "select nextval('unused'), current_setting('work_mem'), to_regrole('late'), (select count(*) from events), (select count(*) from customers)"))
+                                "select nextval('unused'), current_setting('work_mem'), to_regrole('late'), (select count(*) from events), (select total from a_total)"))
                 .isEqualTo("901|8MB|late|0|1");
         pg.asApp("truncate customers restart identity cascade");
         for (String write : List.of(
@@ -92,13 +92,20 @@ class ChangesMeanwhileTest {
 
     @Test
     void whatSlipsPastTheFreezeIsNoticedAndTheClientsStay() {
+        pg.sql(
+                "pg",
+                "shop",
+                "create table twins (a numeric, n int); alter table twins replica identity full; insert into twins values (1.0, 0), (1.00, 0)");
         Map<String, String> changes = new LinkedHashMap<>();
         changes.put("select lo_create(7)", "1 large objects");
+        changes.put("update twins set n = 1 where a::text = '1.00'", "different rows in public.twins");
+        changes.put(
+                "explain analyze create table sneaky as select 1", "table public.sneaky in shop is only in the source");
         changes.put(
                 "alter event trigger dbops_migrate_end disable; alter table ledger alter amount set default 2",
                 "the schema on pg has been changed");
         changes.forEach((change, said) -> {
-            pg.attempt("pg", "shop", "select lo_unlink(7)");
+            pg.attempt("pg", "shop", "drop table if exists sneaky; select lo_unlink(7)");
             String id = copy();
             pg.sql("pg", "shop", change);
             pg.lab.byId("approve", id).expect(0);
@@ -132,6 +139,9 @@ class ChangesMeanwhileTest {
                 .contains("fenced by dbops migrate"));
         assertThat(pg.lab.dbops("describe", "new").out())
                 .contains("the Service pg-primary has been pointed at pg, which is fenced");
+        assertThat(pg.lab.dbops("migrate", "new", "--finish").expect(0).all())
+                .contains("give it the selector", "but a Service still leads to it")
+                .doesNotContain("can be deleted");
     }
 
     @Test
@@ -200,7 +210,7 @@ class ChangesMeanwhileTest {
         LocalTime opens = LocalTime.now(ZoneOffset.UTC).plusHours(6).truncatedTo(ChronoUnit.HOURS);
         pg.lab.kubectl("annotate", "deployment/pg", "dbops.dev/window=" + opens + "-" + opens.plusMinutes(30) + " UTC");
 
-        String id = pg.lab.detach("migrate", "pg", "--to", "new");
+        String id = pg.detach("migrate", "pg", "--to", "new");
 
         Shell.eventually(() -> assertThat(pg.lab.status(id).hold()).isNotNull());
         assertThat(pg.lab.status(id).hold().kind()).isEqualTo(Hold.Kind.WINDOW);
@@ -210,7 +220,7 @@ class ChangesMeanwhileTest {
     }
 
     private String copy(String... flags) {
-        String id = pg.lab.detach(
+        String id = pg.detach(
                 Stream.concat(Stream.of("migrate", "pg", "--to", "new", "--approval", "primary"), Stream.of(flags))
                         .toArray(String[]::new));
         Shell.eventually(() -> assertThat(pg.lab.status(id).awaitsApproval())

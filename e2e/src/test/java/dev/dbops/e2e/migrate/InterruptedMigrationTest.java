@@ -22,7 +22,7 @@ class InterruptedMigrationTest {
     private static final List<String> BEFORE_CUT_OVER =
             List.of("fence", "copy the roles", "copy the data", "wait until", "verify", "analyze");
     private static final String FENCED =
-            "do $$ begin while to_regrole('dbops_migrate_fence') is %s null loop perform pg_sleep(0.002), count(*) from pg_roles; end loop; end $$";
+            "set statement_timeout = '3min'; do $$ begin while %s exists (select from pg_roles where rolname = 'dbops_migrate_fence') loop perform pg_sleep(0.005); end loop; end $$";
 
     private LabWorker worker;
     private Migrating pg;
@@ -88,7 +88,7 @@ class InterruptedMigrationTest {
                             await(id, Moment.SOURCE_FENCED, "pg");
                             Shell.run("kill", "-STOP", String.valueOf(worker.pid()))
                                     .expect(0);
-                            pg.sql("pg", "postgres", FENCED.formatted("not"));
+                            pg.sql("pg", "postgres", awaitFence(false));
                             try (LabWorker second = worker.twin()) {
                                 assertThat(pg.awaitEnd(id).phase()).isEqualTo(Phase.SUCCEED);
                                 Shell.run("kill", "-CONT", String.valueOf(worker.pid()))
@@ -167,7 +167,7 @@ class InterruptedMigrationTest {
         assertThat(writers.during(
                         () -> new Shoppers(pg).during(() -> {
                             for (String step : BEFORE_CUT_OVER) {
-                                String id = pg.lab.detach("migrate", "pg", "--to", "new", "--approval", "primary");
+                                String id = pg.detach("migrate", "pg", "--to", "new", "--approval", "primary");
                                 awaitStep(id, step);
                                 Shell.pause(Duration.ofMillis(step.equals("fence") ? 1500 : 400));
                                 interrupt.accept(id);
@@ -189,7 +189,7 @@ class InterruptedMigrationTest {
     }
 
     private String start(String from, String to) {
-        return pg.lab.detach("migrate", from, "--to", to);
+        return pg.detach("migrate", from, "--to", to);
     }
 
     /** The steps are short, so this looks more often than {@link Lab#awaitStep}. */
@@ -207,8 +207,8 @@ class InterruptedMigrationTest {
     private void await(String id, Moment moment, String from) {
         awaitStep(id, "cut over");
         switch (moment) {
-            case SOURCE_FENCED -> pg.sql(from, "postgres", FENCED.formatted(""));
-            case TARGET_OPENED -> pg.sql(other(from), "postgres", FENCED.formatted("not"));
+            case SOURCE_FENCED -> pg.sql(from, "postgres", awaitFence(true));
+            case TARGET_OPENED -> pg.sql(other(from), "postgres", awaitFence(false));
             case SERVICE_MOVED ->
                 Lab.API
                         .services()
@@ -233,5 +233,9 @@ class InterruptedMigrationTest {
 
     private static String other(String cluster) {
         return cluster.equals("pg") ? "new" : "pg";
+    }
+
+    private static String awaitFence(boolean up) {
+        return FENCED.formatted(up ? "not" : "");
     }
 }

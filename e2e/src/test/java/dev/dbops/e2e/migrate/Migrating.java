@@ -157,14 +157,24 @@ public final class Migrating implements AutoCloseable {
     }
 
     public JsonNode run(int exit, String... args) {
-        return print(lab.dbops(
-                        Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new))
+        return print(json(exit, List.of(args)));
+    }
+
+    String detach(String... args) {
+        return json(0, Stream.concat(Stream.of(args), Stream.of("--detach")).toList())
+                .path("id")
+                .asText();
+    }
+
+    private JsonNode json(int exit, List<String> words) {
+        return lab.inProcess(Stream.concat(words.stream(), Stream.of("-n", lab.namespace, "-o", "json"))
+                        .toList())
                 .expect(exit)
-                .json());
+                .json();
     }
 
     public JsonNode undo(JsonNode done) {
-        return print(lab.byId("undo", done.path("id").asText(), "-o", "json")
+        return print(lab.inProcess(List.of("undo", done.path("id").asText(), "-o", "json"))
                 .expect(0)
                 .json());
     }

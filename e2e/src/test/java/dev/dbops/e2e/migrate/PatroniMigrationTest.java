@@ -18,6 +18,11 @@ class PatroniMigrationTest {
     @Test
     void fifteenGoesToSeventeenAndBackFiveTimesWithNoFailedClientAndNoLostOrDoubledRow() {
         try (Migrating pg = Migrating.patroni(new Lab(), 2).withTraps()) {
+            pg.sh(
+                            "pg",
+                            "curl -fsS -X PATCH -d '{\"postgresql\": {\"parameters\": {\"log_statement\": \"ddl\"}}}' localhost:8008/config",
+                            "")
+                    .expect(0);
             String before = pg.everything("pg");
             new Shoppers(pg).during(() -> {
                 JsonNode last = pg.run(
@@ -97,6 +102,7 @@ class PatroniMigrationTest {
         assertThat(places)
                 .allSatisfy(text -> assertThat(text)
                         .isNotEmpty()
-                        .doesNotContain(password, "SCRAM-SHA-256$", "lab-only-password", "@example.com"));
+                        .doesNotContain(password, "SCRAM-SHA-256$", "-only-password", "@example.com"));
+        assertThat(places).anyMatch(log -> log.contains("statement: CREATE TABLE public.ledger"));
     }
 }

@@ -16,6 +16,11 @@ class ReadinessTest {
                     create table keyless (n int); create table deferred (n int primary key deferrable); create table shapeless (doc json[]);
                     alter table shapeless replica identity full;
                     select lo_create(0); insert into cache values ('a');
+                    create function is_email(text) returns bool language sql immutable as $$ select $1 like '%@%' $$;
+                    create function "odd schema".inner_check(e text) returns bool language plpgsql immutable as $$ begin return is_email(e); end $$;
+                    create function valid(e text) returns bool language plpgsql immutable as $$ begin return "odd schema".inner_check(e); end $$;
+                    create table contacts (email text primary key check (valid(email))); insert into contacts values ('a@example.com');
+                    alter role postgres set statement_timeout = '99s'; alter role all set lock_timeout = '55s';
                     alter table ledger enable always trigger audit;
                     alter system set work_mem = '9MB'; alter system set timezone = 'Europe/Berlin'; select pg_reload_conf();
                     """);
@@ -42,8 +47,9 @@ class ReadinessTest {
                             "1 large objects",
                             "public.cache may have rows",
                             "would fire on both sides",
-                            "wal_level=replica")
-                    .doesNotContain("--accept not-ready");
+                            "wal_level=replica",
+                            "inner_check(text) SET search_path = ")
+                    .doesNotContain("--accept not-ready", "Also", "not_super", "public.valid");
             assertThat(pg.everything("pg")).isEqualTo(before);
             for (String remedy : refused.path("hazards").findValuesAsText("remedy")) {
                 if (remedy.startsWith("run dbops ")) {
@@ -63,6 +69,13 @@ class ReadinessTest {
                     .isEqualTo("9MB\nEurope/Berlin");
             assertThat(pg.asApp("select key from cache")).isEqualTo("a");
             assertThat(pg.servedBy()).isEqualTo("17");
+
+            pg.sql("new", "postgres", "grant pg_maintain to app");
+            assertThat(pg.lab
+                            .dbops("migrate", "new", "--to", "pg", "--dry-run")
+                            .expect(2)
+                            .err())
+                    .contains("not-replicated: app is a member of pg_maintain");
         }
     }
 

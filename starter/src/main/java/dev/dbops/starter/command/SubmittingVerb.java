@@ -72,10 +72,7 @@ public abstract class SubmittingVerb extends Verb {
     private Exit printResult(OperationStatus status, Supplier<String> text) {
         print(status, status.phase() == Phase.FAILED ? () -> "" : text);
         if (status.phase() == Phase.FAILED) {
-            printError(status.message());
-            if (!json() && status.dryRun()) {
-                StatusText.furtherRefusals(status).forEach(this::printError);
-            }
+            StatusText.errors(status).forEach(this::printError);
             if (!json() && !status.dryRun()) {
                 notes().println(Text.plain(status.conclusion()));
             }

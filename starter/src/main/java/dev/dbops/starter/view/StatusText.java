@@ -82,12 +82,15 @@ public final class StatusText {
                 + hazard.remedy();
     }
 
-    /** Returns the hazards that refuse a plan, except those that the refusal's own message describes. */
-    public static List<String> furtherRefusals(OperationStatus status) {
-        return status.hazards().stream()
-                .filter(hazard -> hazard.refuses() && !status.message().contains(hazard.message()))
+    /** Returns why an operation failed. A dry run that hazards refuse gives every one of them, since it shows no plan. */
+    public static List<String> errors(OperationStatus status) {
+        List<String> hazards = status.hazards().stream()
+                .filter(Hazard::refuses)
                 .map(Hazard::explain)
                 .toList();
+        return status.dryRun() && hazards.stream().anyMatch(status.message()::startsWith)
+                ? hazards
+                : List.of(status.message());
     }
 
     static String title(OperationStatus status) {

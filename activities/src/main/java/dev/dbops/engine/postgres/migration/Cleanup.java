@@ -45,7 +45,8 @@ record Cleanup(PairingStore store, PairingRecord record, Duration limit) {
     private static final List<String> OWN_ROLES = List.of("dbops_migrate", "dbops_migrate_apply");
 
     MigrationActivities.Report run() {
-        List<String> warnings = new ArrayList<>();
+        List<String> misdirected = ReadinessReport.misdirected(store, record);
+        List<String> warnings = new ArrayList<>(misdirected);
         Optional<Side> live = readUnlessGone(record.live()).map(Cleanup::atRest);
         Optional<Side> standby = readStandby().map(this::unsubscribe);
         live.ifPresent(side -> stopReplicating(unsubscribe(side), warnings));
@@ -69,7 +70,10 @@ record Cleanup(PairingStore store, PairingRecord record, Duration limit) {
         String state = wipes
                 ? " is empty again"
                 : standby.map(side -> side.fenced()
-                                ? " stays fenced, and can be deleted"
+                                ? " stays fenced, "
+                                        + (misdirected.isEmpty()
+                                                ? "and can be deleted"
+                                                : "but a Service still leads to it")
                                 : " takes writes, since its fence was lifted")
                         .orElse(" was left alone");
         return new MigrationActivities.Report(

@@ -83,20 +83,33 @@ record ContentChecks(Facts from, Findings findings) {
             findings.mend(
                     database + " has " + contents.largeObjects()
                             + " large objects, which logical replication does not carry",
-                    "move them to bytea columns with lo_get, then in " + database
-                            + ", run SELECT lo_unlink(oid) FROM pg_largeobject_metadata");
+                    (contents.ownSchema()
+                                    ? "save them with lo_export, to import them again afterwards"
+                                    : "move them to bytea columns with lo_get")
+                            + ", then in " + database + ", run SELECT lo_unlink(oid) FROM pg_largeobject_metadata");
         }
         if (!contents.unlogged().isEmpty()) {
             findings.mendOrAccept(
                     NOT_REPLICATED,
                     "in " + database + ", the unlogged tables " + some(contents.unlogged())
                             + " may have rows, and would arrive empty",
-                    commands(database, contents.unlogged(), table -> "ALTER TABLE " + table + " SET LOGGED"));
+                    commands(
+                            database,
+                            contents.unlogged(),
+                            table -> contents.ownSchema()
+                                    ? "TRUNCATE " + table
+                                    : "ALTER TABLE " + table + " SET LOGGED"));
         }
         if (!contents.replicaTriggers().isEmpty()) {
             findings.mend(
                     database + " has triggers that are enabled ALWAYS or REPLICA, and so would fire on both sides",
                     commands(database, contents.replicaTriggers(), command -> command));
+        }
+        if (!contents.pathDependent().isEmpty()) {
+            findings.mend(
+                    database
+                            + " has constraints, indexes or generated columns whose functions rely on search_path, which is empty when rows are replicated",
+                    commands(database, contents.pathDependent(), command -> command));
         }
         if (!contents.misowned().isEmpty()) {
             findings.mend(
@@ -166,14 +179,13 @@ record ContentChecks(Facts from, Findings findings) {
     }
 
     /** Checks that no data has appeared outside the databases that are replicated. */
-    void ofPair(List<String> paired, Facts to) {
+    void ofPair(List<String> paired, List<String> atStart) {
         from.contents().stream()
                 .filter(contents -> !paired.contains(contents.name())
-                        && (contents.relations() > 0
-                                || to.database(contents.name()).isEmpty()))
+                        && (contents.relations() > 0 || !atStart.contains(contents.name())))
                 .forEach(contents -> findings.mend(
                         "the database " + contents.name() + " on " + from.name()
-                                + " is newer than the migration, and is not replicated",
+                                + " is not replicated, and is new or has tables",
                         "dump it, drop it, and restore it afterwards"));
     }
 

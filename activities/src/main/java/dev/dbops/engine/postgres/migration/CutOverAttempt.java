@@ -47,7 +47,7 @@ final class CutOverAttempt {
     /** Does all that takes time before any client is held, and then makes the attempt. */
     static PauseResult make(Pair seen, Migration migration) {
         seen.requireIntact();
-        Schema.requireEqual(seen);
+        Schema.requireEqual(seen, migration);
         ReadinessCheck check = new ReadinessCheck(migration, seen.live());
         Facts standby = check.ofPair(seen);
         CutOverHold hold = new CutOverHold(

@@ -45,6 +45,7 @@ record Facts(
             List<String> subscriptions,
             int oldPreparedTransactions,
             List<String> ownRoles,
+            List<String> predefinedRoles,
             List<String> tablespaces,
             List<String> extensions,
             List<String> locales,
@@ -75,7 +76,7 @@ record Facts(
     /** {@code altered} says that ALTER SYSTEM set it. */
     record Setting(String value, boolean perSession, boolean configured, boolean altered) {}
 
-    /** From database-facts.sql. {@code replicaTriggers} and {@code misowned} hold the commands that mend them. */
+    /** From database-facts.sql. The last three lists hold the commands that mend them. */
     record Contents(
             String name,
             int relations,
@@ -87,7 +88,8 @@ record Facts(
             List<String> needingKey,
             List<String> unlogged,
             List<String> replicaTriggers,
-            List<String> misowned) {}
+            List<String> misowned,
+            List<String> pathDependent) {}
 
     static Facts of(Side side) {
         Server primary = side.primary();

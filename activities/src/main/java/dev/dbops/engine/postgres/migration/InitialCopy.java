@@ -93,7 +93,7 @@ record InitialCopy(Pair pair, Duration limit) {
                 + Sql.variable(
                         "source_password", pair.store().password(pair.record().id()))
                 + Sql.variable("own_address", target.address())
-                + Sql.variable("apply_password", password)
+                + Sql.variable("unlogged", Sql.UNLOGGED_OPTIONS) + Sql.variable("apply_password", password)
                 + Sql.variable(
                         "allow_login",
                         Sql.UNLOGGED + "set password_encryption = 'scram-sha-256';"

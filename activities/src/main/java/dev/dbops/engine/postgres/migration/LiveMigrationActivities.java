@@ -118,7 +118,11 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
 
     @Override
     public String copySchema(Migration migration) {
-        return withPair(migration, pair -> new InitialCopy(pair, migration.memberTimeout()).schema());
+        return withPair(migration, pair -> {
+            String summary = new InitialCopy(pair, migration.memberTimeout()).schema();
+            Schema.requireEqualColumns(pair, migration);
+            return summary;
+        });
     }
 
     @Override
@@ -129,19 +133,24 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     @Override
     public String catchUp(Migration migration) {
         return withPair(migration, pair -> {
-            new Replication(pair).catchUp(migration.memberTimeout());
+            try {
+                new Replication(pair).catchUp(migration.memberTimeout());
+            } catch (PermanentFailure failure) {
+                Schema.requireEqual(pair.readAgain().requireIntact(), migration); // the likeliest cause, if it is one
+                throw failure;
+            }
             return "a change arrives within two seconds";
         });
     }
 
     @Override
-    public Report verify(Migration migration) {
-        return withPair(migration, pair -> new Verification(pair, migration).run());
+    public Report verify(Migration migration, boolean keylessOnly) {
+        return withPair(migration, pair -> new Verification(pair, migration, keylessOnly).run());
     }
 
     @Override
-    public String warmUp(Migration migration) {
-        return withPair(migration, pair -> new WarmUp(pair, migration.memberTimeout()).run());
+    public String warmUp(Migration migration, boolean analyze) {
+        return withPair(migration, pair -> new WarmUp(pair, migration.memberTimeout()).run(analyze));
     }
 
     @Override

@@ -54,7 +54,12 @@ record LoginChecks(GlobalsCopy copy, Findings findings) {
             }
         }
         findings.hazards.addAll(byRole.values());
-        if (!hasTls(to) && from.clients().stream().anyMatch(Facts.Session::tls)) {
+    }
+
+    /** Only for a new cluster. On the way back, the clients return to a server that they could use as it is. */
+    void ofTls() {
+        Facts to = copy.to();
+        if (!hasTls(to) && copy.from().clients().stream().anyMatch(Facts.Session::tls)) {
             findings.mendOrAccept(
                     HazardCode.UNCHECKED,
                     "clients use TLS, which " + to.name() + " does not offer",

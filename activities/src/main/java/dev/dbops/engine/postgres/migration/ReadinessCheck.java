@@ -59,6 +59,7 @@ final class ReadinessCheck {
         LoginChecks logins =
                 new LoginChecks(new GlobalsCopy(source, target, target.globals().roleNames()), findings);
         logins.ofClients();
+        logins.ofTls();
         logins.ofServers(source.databaseNames());
         services = new ServiceChecks(from, findings).moves(Optional.of(to), migration.services(), null);
         findings.note(
@@ -72,7 +73,8 @@ final class ReadinessCheck {
     Facts ofPair(Pair pair) {
         Facts target = Facts.of(pair.standby());
         pair.damage().ifPresent(why -> findings.mend(why, "run dbops migrate " + from.name() + " --finish"));
-        new ContentChecks(source, findings).ofPair(pair.databases(), target);
+        new ContentChecks(source, findings)
+                .ofPair(pair.databases(), pair.record().origin(from.name()).databases());
         SettingChecks settings = new SettingChecks(findings);
         settings.ofEither(target, pair.databases().size());
         settings.ofGlobals(source, target);

@@ -6,6 +6,7 @@ import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Quantities;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.migrate.Migration;
 import dev.dbops.migrate.MigrationActivities;
 import dev.dbops.migrate.Pairing;
@@ -14,6 +15,7 @@ import dev.dbops.platform.Poolers;
 import dev.dbops.pooler.CutOverHold;
 import dev.dbops.time.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,21 +53,28 @@ record ReadinessReport(Migration migration, PairingWatch watch) {
         }
         Pair pair =
                 new Pair(store, record, sides.get(0).orElseThrow(), sides.get(1).orElseThrow());
-        return pair.damage()
-                .or(() -> Optional.of(record.live() + " is fenced too")
-                        .filter(any -> pair.live().fenced()))
-                .or(() -> record.terms().services().stream()
-                        .filter(move -> Lookup.find(store.clusters().api().services(), store.namespace(), move.name())
-                                .filter(service -> move.pointsAt(service, record.standby()))
-                                .isPresent())
-                        .map(move -> "the Service " + move.name() + " has been pointed at " + record.standby()
-                                + ", which is fenced")
-                        .findFirst())
-                .or(() -> pair.standby().state().subscriptions().stream()
-                        .filter(each -> each.worker() == null)
-                        .map(each -> "the apply worker of " + each.database() + " is not running; see the log of "
-                                + pair.standby().primary().name())
-                        .findFirst());
+        List<String> problems = new ArrayList<>(pair.damage().stream().toList());
+        if (pair.live().fenced()) {
+            problems.add(record.live() + " is fenced too");
+        }
+        problems.addAll(misdirected(store, record));
+        pair.standby().state().subscriptions().stream()
+                .filter(each -> each.worker() == null)
+                .forEach(each ->
+                        problems.add("the apply worker of " + each.database() + " is not running (see the log of "
+                                + pair.standby().primary().name() + ")"));
+        return problems.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", problems));
+    }
+
+    /** Describes the Services that someone has pointed at the fenced side. */
+    static List<String> misdirected(PairingStore store, PairingRecord record) {
+        return record.terms().services().stream()
+                .filter(move -> Lookup.find(store.clusters().api().services(), store.namespace(), move.name())
+                        .filter(service -> move.pointsAt(service, record.standby()))
+                        .isPresent())
+                .map(move -> "the Service " + move.name() + " has been pointed at " + record.standby()
+                        + ", which is fenced, so give it " + move.describe(record.live()))
+                .toList();
     }
 
     MigrationActivities.Readiness make(boolean sourceOnly) {
@@ -124,6 +133,15 @@ record ReadinessReport(Migration migration, PairingWatch watch) {
         ReadinessCheck check = new ReadinessCheck(migration, pair.live());
         check.ofPair(pair);
         check.ofHealth(pair.standby());
+        pair.standby().state().subscriptions().stream()
+                .filter(each -> each.worker() == null && each.errors() > 0)
+                .forEach(each -> check.findings.mend(
+                        "the apply worker of " + each.database() + " on " + record.standby()
+                                + " has failed, and is not running",
+                        "read why in "
+                                + PodLogs.command(
+                                        pair.standby().primary().pod(),
+                                        pair.standby().primary().container())));
         check.ofPoolers(new CutOverHold(
                 Settlement.poolers(pair.sides(), record), pair.live().snapshot()));
         return report(

@@ -9,7 +9,6 @@ import dev.dbops.engine.Scripts;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodLogs;
-import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +19,7 @@ record Replication(Pair pair) {
     static final String UNSUBSCRIBE = Sql.file("unsubscribe");
     private static final String SUBSCRIBE = Sql.file("subscribe");
     private static final String WAL_GUARD = Scripts.read(Replication.class, "wal-guard.sh");
+    private static final int MOST_ERRORS = 4;
     private static final String MARK = "update dbops_migrate.marker set serial = serial + 1 returning serial;";
     private static final String AWAIT_MARK = """
             do $$ declare began timestamptz := clock_timestamp(); begin
@@ -96,15 +96,14 @@ record Replication(Pair pair) {
                 Optional<String> stopped = withoutSteadyWorker(seen, now);
                 if (stopped.isEmpty()) {
                     stalled.reset().start();
-                } else if (stalled.elapsed().compareTo(patience) > 0) {
+                } else if (stalled.elapsed().compareTo(patience) > 0 || errors(now) - errors(pair) >= MOST_ERRORS) {
                     Server server = now.standby().primary();
                     throw new PermanentFailure("the replication of the database " + stopped.get()
-                            + " has kept stopping for " + Durations.format(patience) + Failures.NEXT + "read why in "
+                            + " keeps failing" + Failures.NEXT + "read why in "
                             + PodLogs.command(server.pod(), server.container()));
                 }
-                Heartbeat.beat(
-                        stopped.map(database -> "the apply worker of " + database + " is not running; ")
-                                        .orElse("") + "lag " + Quantities.formatBytes(Pair.lag(now.live())));
+                Heartbeat.beat(stopped.map(database -> "the apply worker of " + database + " is not running")
+                        .orElse("lag " + Quantities.formatBytes(Pair.lag(now.live()))));
                 seen = now;
             } while (!arrived(marks));
         }
@@ -132,6 +131,13 @@ record Replication(Pair pair) {
                         + ")\n[ \"$arrived\" = t ] || exit 0\n")
                 .collect(joining());
         return pair.standby().primary().sh(script + "echo arrived").strip().equals("arrived");
+    }
+
+    private static long errors(Pair pair) {
+        return pair.standby().state().subscriptions().stream()
+                .mapToLong(Side.Subscription::errors)
+                .max()
+                .orElse(0);
     }
 
     private static Optional<String> withoutSteadyWorker(Pair before, Pair now) {

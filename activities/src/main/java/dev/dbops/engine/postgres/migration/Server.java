@@ -25,7 +25,7 @@ record Server(ComponentState state, Pod pod, String container, String pairing) {
             Scripts.read(Server.class, "session.sh") + Scripts.read(Server.class, "job.sh");
     private static final Duration LIMIT = Duration.ofMinutes(2);
     private static final Pattern ERROR = Pattern.compile("ERROR:  ([0-9A-Z]{5}): (.*)");
-    private static final Pattern ENTRY = Pattern.compile("from TOC entry \\d+; \\d+ \\d+ (.{1,200})");
+    private static final Pattern ENTRY = Pattern.compile("(?m)^pg_restore: from TOC entry \\d+; \\d+ \\d+ (.{1,200})");
 
     /** The SQLSTATE of the errors that the migration's own SQL raises. Their text is safe to show. */
     private static final String OWN_ERROR = "DB001";

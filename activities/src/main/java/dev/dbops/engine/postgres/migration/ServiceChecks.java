@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -139,9 +138,7 @@ final class ServiceChecks {
 
     private void ofDeployer(ServiceMove move, Side to) {
         Service service = service(move.name()).orElseThrow();
-        ServiceMove.Route route = Objects.requireNonNull(move.routes().get(to.name()));
-        String change = "the selector " + Sql.json(new TreeMap<>(route.selector())) + " and the targetPort "
-                + route.targetPort();
+        String change = move.describe(to.name());
         Optional<String> tool = Managers.deployer(service);
         if (tool.isPresent() && !tool.get().equals(Workload.Deployer.HELM)) {
             findings.mendOrAccept(

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A Service that follows the clients from one cluster to the other.
@@ -53,6 +54,12 @@ record ServiceMove(String name, int port, boolean toPrimary, Map<String, Route> 
                     }
                 },
                 service -> false);
+    }
+
+    String describe(String cluster) {
+        Route route = requireNonNull(routes.get(cluster));
+        return "the selector " + Sql.json(new TreeMap<>(route.selector())) + " and the targetPort "
+                + route.targetPort();
     }
 
     boolean pointsAt(Service service, String cluster) {

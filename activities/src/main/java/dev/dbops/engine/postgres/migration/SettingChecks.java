@@ -99,7 +99,35 @@ record SettingChecks(Findings findings) {
         }
     }
 
+    /** From version 16 on, CREATEROLE manages only the roles that it has ADMIN OPTION for. */
+    private void ofRoleManagers(Globals globals, Facts to) {
+        for (Globals.Role manager : globals.roles()) {
+            List<String> lost = globals.roles().stream()
+                    .filter(role -> manager.createRole()
+                            && !manager.superuser()
+                            && !role.administrative()
+                            && !globals.groupsOf(role.name()).contains(manager.name()))
+                    .map(Globals.Role::name)
+                    .filter(role -> globals.memberships().stream()
+                            .noneMatch(each -> each.admin()
+                                    && each.role().equals(role)
+                                    && each.member().equals(manager.name())))
+                    .toList();
+            if (!lost.isEmpty()) {
+                findings.mendOrAccept(
+                        NOT_REPLICATED,
+                        "on " + to.name() + ", CREATEROLE will no longer let " + manager.name() + " manage "
+                                + Findings.some(lost),
+                        "for each that it must manage, run GRANT ... TO " + Sql.identifier(manager.name())
+                                + " WITH ADMIN OPTION");
+            }
+        }
+    }
+
     void ofTarget(Facts from, Facts to) {
+        if (from.major() < 16 && to.major() >= 16) {
+            ofRoleManagers(from.globals(), to);
+        }
         if (to.major() < from.major()) {
             findings.mend(
                     to.name() + " runs PostgreSQL " + to.major() + ", which is older than the " + from.major() + " of "
@@ -154,6 +182,15 @@ record SettingChecks(Findings findings) {
                             to.name() + " has no setting " + name,
                             "on " + from.name() + ", run ALTER " + owner + " RESET " + name));
         }
+        from.globals().memberships().stream()
+                .filter(each -> each.role().startsWith("pg_")
+                        && !to.instance().predefinedRoles().contains(each.role()))
+                .forEach(each -> findings.mendOrAccept(
+                        NOT_REPLICATED,
+                        each.member() + " is a member of " + each.role() + ", which PostgreSQL " + to.major()
+                                + " does not have",
+                        "on " + from.name() + ", run REVOKE " + each.role() + " FROM "
+                                + Sql.identifier(each.member())));
         List<String> grants = from.instance().parameterGrants().stream()
                 .filter(grant -> !to.instance().parameterGrants().contains(grant))
                 .toList();

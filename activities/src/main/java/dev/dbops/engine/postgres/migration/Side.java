@@ -56,9 +56,9 @@ record Side(
 
     record Slot(String database, boolean lost, long lag, long kept) {}
 
-    /** {@code worker} is the apply worker's process, or null if none runs. */
+    /** {@code worker} is the apply worker's process, or null if none runs. {@code errors} counts its failures, from version 15 on. */
     record Subscription(
-            String database, String host, @Nullable Integer worker) {}
+            String database, String host, @Nullable Integer worker, long errors) {}
 
     /** Refuses a cluster that is no PostgreSQL, and throws a passing fault if it has no primary that answers. */
     static Side read(Clusters clusters, ClusterRef ref, String pairing) {

@@ -7,23 +7,27 @@ import dev.dbops.temporal.Payloads;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Builds the SQL and the shell commands of a migration. Whatever a user may have named goes through one of these methods. */
 final class Sql {
+    private static final List<String> QUIET = List.of(
+            "log_statement=none",
+            "log_min_error_statement=panic",
+            "log_min_duration_statement=-1",
+            "log_min_duration_sample=-1",
+            "log_transaction_sample_rate=0",
+            "log_error_verbosity=terse",
+            "track_activities=off",
+            "pg_stat_statements.track=none",
+            "pgaudit.log=none");
+
     /** Keeps the statements that follow out of the server's log and statistics. */
-    static final String UNLOGGED = Stream.of(
-                    "log_statement = none",
-                    "log_min_error_statement = panic",
-                    "log_min_duration_statement = -1",
-                    "log_min_duration_sample = -1",
-                    "log_transaction_sample_rate = 0",
-                    "log_error_verbosity = terse",
-                    "track_activities = off",
-                    "pg_stat_statements.track = none",
-                    "pgaudit.log = none")
-            .map(setting -> "set " + setting + ";\n")
-            .collect(joining());
+    static final String UNLOGGED =
+            QUIET.stream().map(setting -> "set " + setting + ";\n").collect(joining());
+
+    /** The same for a whole session, in PGOPTIONS. */
+    static final String UNLOGGED_OPTIONS =
+            QUIET.stream().map(setting -> "-c " + setting).collect(joining(" "));
 
     private Sql() {}
 

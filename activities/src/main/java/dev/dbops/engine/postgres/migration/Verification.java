@@ -18,7 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 
 /** Compares the rows of the two sides while the clients go on writing, in two snapshots that hold exactly the same commits. */
-record Verification(Pair pair, Migration migration) {
+record Verification(Pair pair, Migration migration, boolean keylessOnly) {
     private static final String CHECKSUMS = Sql.file("checksums");
     private static final String PUBLISHER = Sql.file("common-point-publisher");
     private static final String SUBSCRIBER = Sql.file("common-point-subscriber");
@@ -37,7 +37,8 @@ record Verification(Pair pair, Migration migration) {
 
     MigrationActivities.Report run() {
         pair.sides().forEach(side -> PodJob.stopAll(side.primary()));
-        int objects = Schema.requireEqual(pair);
+        Schema.Comparison schema = Schema.requireEqual(pair, migration);
+        List<String> warnings = new ArrayList<>(schema.accepted().stream().toList());
         List<String> differing = new ArrayList<>();
         long tables = 0;
         long rows = 0;
@@ -55,17 +56,20 @@ record Verification(Pair pair, Migration migration) {
         }
         if (differing.isEmpty()) {
             return new MigrationActivities.Report(
-                    objects + " objects, and " + rows + " rows in " + tables + " tables, are equal", List.of());
+                    (warnings.isEmpty() ? schema.objects() + " objects, and " : "") + rows + " rows in " + tables
+                            + " tables, are equal",
+                    warnings);
         }
         String problem = pair.live().name() + " and " + pair.standby().name() + " have different rows in "
                 + Findings.some(differing);
         if (!migration.accepts(HazardCode.DATA_LOSS)) {
             throw new PermanentFailure(problem + Failures.NEXT + "find what wrote to "
-                    + pair.standby().name() + ", or go ahead with --accept data-loss");
+                    + pair.standby().name()
+                    + ", give a primary key to any of these that has none, or go ahead with --accept data-loss");
         }
+        warnings.add(problem + " (accepted)");
         return new MigrationActivities.Report(
-                "the rows of " + differing.size() + " of " + tables + " tables differ",
-                List.of(problem + " (accepted)"));
+                "the rows of " + differing.size() + " of " + tables + " tables differ", warnings);
     }
 
     /** Each side's count of rows and sum of hashes, by table. */
@@ -80,7 +84,8 @@ record Verification(Pair pair, Migration migration) {
     private Round compare(String database) {
         Heartbeat.beat("comparing " + database);
         int barrier = ThreadLocalRandom.current().nextInt(2, Integer.MAX_VALUE);
-        String common = Sql.with("barrier", barrier)
+        String common = Sql.with("keyless_only", keylessOnly)
+                + Sql.with("barrier", barrier)
                 + Sql.with("limit", migration.memberTimeout().toSeconds() + "s")
                 + CHECKSUMS;
         PodJob standby = PodJob.start(

@@ -11,7 +11,7 @@ import java.util.UUID;
 record WarmUp(Pair pair, Duration limit) {
     private static final String VIEWS = Sql.file("materialized-views");
 
-    String run() {
+    String run(boolean analyze) {
         Server source = pair.live().primary();
         List<List<String>> views = source.sh(Sql.runInEach(pair.databases(), database -> VIEWS))
                 .lines()
@@ -21,7 +21,7 @@ record WarmUp(Pair pair, Duration limit) {
         // Both commands run as each object's owner, whose functions may rely on the usual search_path.
         String script = Sql.runInEach(
                 pair.databases(),
-                database -> "set search_path = \"$user\", public; analyze;\n"
+                database -> "set search_path = \"$user\", public;" + (analyze ? "analyze;" : "")
                         + views.get(pair.databases().indexOf(database)).stream()
                                 .map(view -> "refresh materialized view " + view + "; analyze " + view + ";\n")
                                 .collect(joining()));

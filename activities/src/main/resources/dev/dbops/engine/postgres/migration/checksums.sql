@@ -10,6 +10,7 @@ begin
       where attrelid = c.oid and attnum > 0 and not attisdropped)
     from pg_class c join pg_namespace n on n.oid = relnamespace
     where c.oid >= 16384 and relkind = 'r' and relpersistence = 'p' and nspname not in ('dbops_migrate', 'information_schema')
+      and not (current_setting('dbops.keyless_only')::bool and exists (select from pg_index where indrelid = c.oid and (indisprimary or indisreplident)))
       -- An extension fills its own tables, unless it declares that all of one's rows are the user's.
       and (not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
         or exists (select from pg_extension, unnest(extconfig, extcondition) u(id, filter) where id = c.oid and filter = ''))

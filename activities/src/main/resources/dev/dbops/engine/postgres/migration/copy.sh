@@ -33,15 +33,16 @@ list() { # Dumps the source's schema. Prints what this database already has, and
   done
 }
 
-restore() { # ENTRIES: restores these entries of the dump as the superuser
+restore() { # ENTRIES: restores these entries of the dump as the superuser. They are not logged, since a user mapping has a password.
   printf '%s\n' "$1" >"$job/entries"
-  PGOPTIONS="$PGOPTIONS -c synchronous_commit=off" pg_restore -w -d '' --exit-on-error --jobs "$jobs" -L "$job/entries" "$dump"
+  PGOPTIONS="$PGOPTIONS -c synchronous_commit=off $unlogged" \
+    pg_restore -vw -d '' --exit-on-error --jobs "$jobs" -L "$job/entries" "$dump"
 }
 
 restore_for() { # ENTRIES SQL_BEFORE SQL_AFTER: restores them with the rights of their owner, which the SQL lends and takes back
   printf '%s\n' "$1" >"$job/entries"
   run "$database" "$2"
-  unprivileged pg_restore -w -d '' --exit-on-error --no-owner --jobs "$jobs" -L "$job/entries" "$dump"
+  unprivileged pg_restore -vw -d '' --exit-on-error --no-owner --jobs "$jobs" -L "$job/entries" "$dump"
   run "$database" "$3"
 }
 
@@ -55,7 +56,7 @@ load() { # SLOT: creates the slot, and copies the rows as of its snapshot, which
     {
       on_source pg_dump -w -Fc -Z0 --section=data --snapshot="$snapshot" -N dbops_migrate --no-blobs --no-unlogged-table-data &&
         : >"$job/dumped"
-    } | { unprivileged pg_restore -w -d '' --exit-on-error && cat >/dev/null; }
+    } | { unprivileged pg_restore -vw -d '' --exit-on-error && cat >/dev/null; }
     [ -e "$job/dumped" ]
   )
 }

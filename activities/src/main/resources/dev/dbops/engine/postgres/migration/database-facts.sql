@@ -15,9 +15,36 @@ with recursive tables as (
   select relation from parts join pg_type t on t.oid = type where typtype = 'b' and not (typlen = -1 and typelem <> 0)
     and not exists (select from pg_opclass join pg_am a on a.oid = opcmethod where opcdefault and amname in ('btree', 'hash')
       and (opcintype = t.oid or opcintype in (select casttarget from pg_cast where castsource = t.oid and castmethod = 'b' and castcontext = 'i')))
+), unpinned as (
+  -- Functions that look names up in their caller's search_path, which is empty in pg_restore and in an apply worker.
+  select p.oid, proname, pronamespace, proargtypes, lower(prosrc) as body from pg_proc p join pg_language l on l.oid = prolang
+  where p.oid >= 16384 and lanname not in ('c', 'internal') and prosrc <> ''
+    and not exists (select from unnest(proconfig) setting where starts_with(setting, 'search_path='))
+    and not exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype = 'e')
+), run_by_writes as (
+  select u.* from unpinned u join pg_depend d on refclassid = 'pg_proc'::regclass and refobjid = u.oid
+  where classid = 'pg_constraint'::regclass
+    or classid = 'pg_class'::regclass and exists (select from pg_class where oid = objid and relkind in ('r', 'p', 'i', 'I'))
+    or classid = 'pg_attrdef'::regclass and exists (select from pg_attrdef a join pg_attribute on attrelid = adrelid and attnum = adnum
+      where a.oid = objid and attgenerated <> '')
+  union
+  select callee.* from run_by_writes caller, regexp_matches(caller.body, '([\w$]+)"?\s*\(', 'g') word, unpinned callee
+  where lower(callee.proname) = word[1]
+), unqualified(function, schema) as (
+  select f.oid, p.pronamespace from run_by_writes f, regexp_matches(f.body, '(?<![.\w$"])"?([\w$]+)"?\s*\(', 'g') word, pg_proc p
+    where p.oid >= 16384 and lower(p.proname) = word[1] and not exists (select from pg_proc where proname = word[1]::name and oid < 16384)
+  union select f.oid, relnamespace from run_by_writes f, regexp_matches(f.body, '\m(?:from|join)\s+"?([\w$]+)\M(?!"?\.)', 'g') word, pg_class c
+    where c.oid >= 16384 and lower(relname) = word[1]
+  union select f.oid, typnamespace from run_by_writes f, regexp_matches(f.body, '(?<![.\w$"])"?([\w$]+)', 'g') word, pg_type t
+    where t.oid >= 16384 and typrelid = 0 and lower(typname) = word[1]
+  union select f.oid, typnamespace from run_by_writes f join pg_type t on t.oid = any(f.proargtypes) -- its operators are unqualified
+    where t.oid >= 16384 and typtype = 'b' and typelem = 0
 )
 select json_build_object(
   'name', current_database(),
+  'pathDependent', array(select format('ALTER FUNCTION %s SET search_path = %s', function::regprocedure, string_agg(distinct schema::regnamespace::text, ', '))
+    from (select * from unqualified union select function, pronamespace from unqualified join pg_proc on oid = function) needed
+    group by function order by 1),
   'relations', (select count(*) from pg_class c where oid >= 16384 and relkind in ('r', 'p', 'm', 'S') and relpersistence <> 't'
     and relnamespace is distinct from to_regnamespace('dbops_migrate') and relnamespace <> 'information_schema'::regnamespace
     and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')),

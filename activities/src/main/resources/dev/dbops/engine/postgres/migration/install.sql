@@ -65,7 +65,8 @@ declare
   changes bool;
 begin
   if session_user = 'dbops_migrate_apply' or starts_with(current_setting('application_name'), 'dbops-migrate')
-      and (select rolsuper from pg_roles where rolname = session_user) then
+      -- pg_restore changes session_user to restore a privilege that was passed on, so this asks who logged in.
+      and (select rolsuper from pg_stat_activity join pg_roles r on r.oid = usesysid where pid = pg_backend_pid()) then
     if tg_event = 'ddl_command_end' and tg_tag = 'CREATE TABLE' then -- a table that is being restored is fenced from its first moment
       perform dbops_migrate.guard(name) from dbops_migrate.tables
         where not guarded and name in (select objid from pg_event_trigger_ddl_commands() where object_type = 'table');

@@ -17,6 +17,7 @@ select json_build_object(
     where subname <> 'dbops_migrate'),
   'oldPreparedTransactions', (select count(*) from pg_prepared_xacts where prepared < now() - interval '1 min'),
   'ownRoles', array(select rolname from pg_roles where starts_with(rolname, 'dbops_migrate')),
+  'predefinedRoles', array(select rolname from pg_roles where starts_with(rolname, 'pg_')),
   'tablespaces', array(select spcname from pg_tablespace),
   'extensions', array(select name from pg_available_extensions),
   'locales', array(select distinct collcollate from pg_collation where collprovider = 'c' and collcollate is not null),

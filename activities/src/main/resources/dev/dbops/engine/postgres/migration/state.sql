@@ -1,4 +1,6 @@
 -- What a primary says of itself, its fence and the migration's replication. Cheap enough for every poll.
+select case when to_regclass('pg_stat_subscription_stats') is null then '0'
+  else '(select apply_error_count from pg_stat_subscription_stats where subid = s.oid)' end as errors \gset
 select json_build_object(
   'system', (select system_identifier::text from pg_control_system()),
   'timeline', ('x' || substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8))::bit(32)::int,
@@ -10,5 +12,5 @@ select json_build_object(
       'lag', coalesce(pg_current_wal_lsn() - confirmed_flush_lsn, 0), 'kept', coalesce(pg_current_wal_lsn() - restart_lsn, 0))
     from pg_replication_slots where starts_with(slot_name, 'dbops_migrate_')),
   'subscriptions', array(select json_build_object('database', datname, 'host', substring(subconninfo from '^host=(\S+)'),
-      'worker', (select min(pid) from pg_stat_subscription where subid = s.oid))
+      'errors', :errors, 'worker', (select min(pid) from pg_stat_subscription where subid = s.oid))
     from pg_subscription s join pg_database d on d.oid = subdbid where subname = 'dbops_migrate'))::jsonb;

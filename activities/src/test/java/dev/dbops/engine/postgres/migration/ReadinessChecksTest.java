@@ -54,6 +54,24 @@ class ReadinessChecksTest {
     }
 
     @Test
+    void noRemedyChangesTheSchemaOnceThatIsBlocked() {
+        source.with("/contents/0/ownSchema", "true")
+                .with("/contents/0/unlogged", "['public.u']")
+                .with("/contents/0/largeObjects", "1");
+
+        assertThat(findings()).hasSize(2).noneMatch(finding -> finding.matches(".*(ALTER|column).*"));
+    }
+
+    @Test
+    void aRoleThatManagesOthersNeedsAdminOptionFromSixteenOn() {
+        source.role("tenant", "md5x").with("/globals/roles/-", "{'name': 'manager', 'createRole': true}");
+        assertThat(findings()).singleElement().asString().contains("no longer let manager manage tenant");
+
+        source.with("/globals/memberships/-", "{'role': 'tenant', 'member': 'manager', 'admin': true}");
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
     void theEncodingOfThePostgresDatabaseMattersOnlyIfItHasTables() {
         source.with("/instance/databases/0/locale/encoding", "'SQL_ASCII'");
         assertThat(findings()).isEmpty();
@@ -117,10 +135,10 @@ class ReadinessChecksTest {
 
     @Test
     void aDatabaseThatIsNewerThanThePairingIsRefused() {
-        source.with("/contents/-", "{'name': 'late'}");
+        source.with("/contents/-", "{'name': 'late'}").with("/contents/-", "{'name': 'app'}");
         Findings findings = new Findings();
 
-        new ContentChecks(source.facts(), findings).ofPair(List.of("postgres"), target.facts());
+        new ContentChecks(source.facts(), findings).ofPair(List.of("postgres"), List.of("postgres", "app"));
 
         assertThat(findings.hazards)
                 .singleElement()

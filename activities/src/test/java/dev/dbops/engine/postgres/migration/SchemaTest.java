@@ -2,6 +2,7 @@ package dev.dbops.engine.postgres.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -31,10 +32,14 @@ class SchemaTest {
                 "schema public in shop",
                 object(1, 1, false)));
 
-        assertThat(source.differencesFrom(copy)).containsExactly("added", "changed", "lacking");
+        assertThat(source.differencesFrom(copy))
+                .containsExactly(
+                        "added is only in the copy",
+                        "changed has [trait 1] in the source and [trait 2] in the copy",
+                        "lacking is only in the source");
     }
 
     private static Schema.Definition object(long portable, long exact, boolean older) {
-        return new Schema.Definition(portable, exact, older);
+        return new Schema.Definition(List.of("common", "trait " + portable), exact, older);
     }
 }
