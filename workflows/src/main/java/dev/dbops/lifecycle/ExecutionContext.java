@@ -130,6 +130,11 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     }
 
     @Override
+    public void failPausesWhen(Supplier<String> alarm) {
+        execution.pauses.alarm = alarm;
+    }
+
+    @Override
     public void involve(ClusterRef other) {
         execution.admission.involve(other, this);
     }

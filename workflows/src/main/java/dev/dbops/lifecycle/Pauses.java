@@ -9,6 +9,11 @@ import dev.dbops.plan.Impact;
 import dev.dbops.plan.MaterialChange;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +27,9 @@ final class Pauses {
     private final RunningBackups backups;
     private @Nullable Cluster cluster;
     private boolean begun;
+
+    @Nullable
+    Supplier<String> alarm;
 
     /** Whether the operation has paused since it started, so that its maintenance window may have closed. */
     private boolean late;
@@ -94,7 +102,8 @@ final class Pauses {
 
     private void pause(ExecutionContext context, Runnable wait) {
         Cluster before = context.observe();
-        context.deadline().suspendDuring(wait);
+        Supplier<String> watched = alarm;
+        context.deadline().suspendDuring(watched == null ? wait : () -> unlessAlarmed(wait, watched));
         cluster = context.observe();
         MaterialChange.between(before, cluster)
                 .filter(change -> !context.request().checksAgainAfterPauses())
@@ -102,5 +111,27 @@ final class Pauses {
                     throw new PermanentFailure("while the operation was paused, " + change
                             + ", so the rest of its plan no longer applies; submit it again for a new plan");
                 });
+    }
+
+    private static void unlessAlarmed(Runnable wait, Supplier<String> alarm) {
+        List<String> reasons = new ArrayList<>();
+        CancellationScope waiting = Workflow.newCancellationScope(wait);
+        CancellationScope watching = Workflow.newCancellationScope(() -> {
+            Promise<Void> unused = Async.function(alarm::get).handle((reason, cancelled) -> {
+                if (reason != null) {
+                    reasons.add(reason);
+                    waiting.cancel();
+                }
+                return null;
+            });
+        });
+        watching.run();
+        try {
+            waiting.run();
+        } catch (CanceledFailure cancelled) {
+            throw reasons.isEmpty() ? cancelled : new PermanentFailure(reasons.get(0));
+        } finally {
+            watching.cancel();
+        }
     }
 }

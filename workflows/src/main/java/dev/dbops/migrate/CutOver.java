@@ -51,6 +51,7 @@ record CutOver(MigrationSteps steps) implements Step {
             steps.catchUpAfterAnyWait(context);
             Attempt made = context.inQueuesWith(to(), () -> attempt(context));
             if (made.moved()) {
+                steps.nameManifests(context);
                 return Outcome.done(made.message());
             } else if (attempt == ATTEMPTS) {
                 throw new PermanentFailure("the cut-over was tried " + ATTEMPTS + " times, and the clients stay with "

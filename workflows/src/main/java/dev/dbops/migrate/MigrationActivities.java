@@ -30,6 +30,9 @@ public interface MigrationActivities {
             List<Hazard> findings,
             List<Label> notes) {}
 
+    /** A new pairing's id, and what each Service will be changed to. */
+    record Prepared(String pairing, List<String> serviceChanges) {}
+
     /** The outcome of a step, with warnings for the user. */
     record Report(String summary, List<String> warnings) {}
 
@@ -41,9 +44,9 @@ public interface MigrationActivities {
     @ActivityMethod(name = "CarrySettings")
     String carrySettings(Migration migration);
 
-    /** Checks again, fences the new cluster, and blocks changes of schema on the source. Returns the id of the pairing. */
+    /** Checks again, fences the new cluster, and blocks changes of schema on the source. */
     @ActivityMethod(name = "PrepareMigration")
-    String prepare(Migration migration);
+    Prepared prepare(Migration migration);
 
     /** Takes charge of two clusters that are already paired. Refuses if another operation is working on them. */
     @ActivityMethod(name = "ResumeMigration")
@@ -79,6 +82,10 @@ public interface MigrationActivities {
     /** Cleans up after a failure or a cancellation, and returns what stays changed. A copy that never had the clients is removed. */
     @ActivityMethod(name = "AbandonMigration")
     List<String> abandon(Migration migration);
+
+    /** Returns why the replication can never catch up again. Fails, so that Temporal calls it again, for as long as it can. */
+    @ActivityMethod(name = "AwaitDamage")
+    String awaitDamage(Migration migration);
 
     /** Returns the pairing that the cluster is part of, or null if there is none. */
     @OutsideTheQueue

@@ -16,6 +16,7 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.time.Deadline;
 import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class MigrationSteps {
     private @Nullable String pairing;
     private @Nullable Deadline warm;
 
+    /** The ConfigMap with the manifests of the cluster that dbops created, once that is kept. */
+    private @Nullable String manifests;
+
     /** {@code create} is null if the user has deployed the new cluster. */
     MigrationSteps(Migration migration, MigrationActivities.Readiness readiness, @Nullable CreateCopy create) {
         this.create = create;
@@ -50,7 +54,7 @@ final class MigrationSteps {
         return create == null
                 ? Plan.EMPTY
                 : Plan.of(
-                                create,
+                                new Create(create, this),
                                 new Work(
                                         label,
                                         context -> context.activities(MigrationActivities.class)
@@ -61,8 +65,13 @@ final class MigrationSteps {
     /** Until this is called, any end of the operation removes a cluster that it created. */
     void keepNewCluster(StepContext context) {
         if (create != null) {
-            context.warn(to + " is kept from here on; to carry it into git, take its manifests from the ConfigMap "
-                    + new KeepCopy(create.copy()).keep(context).manifests());
+            manifests = new KeepCopy(create.copy()).keep(context).manifests();
+        }
+    }
+
+    void nameManifests(StepContext context) {
+        if (manifests != null) {
+            context.warn("carry into git: the manifests of " + to + " are in the ConfigMap " + manifests);
         }
     }
 
@@ -70,7 +79,11 @@ final class MigrationSteps {
         Label label = Label.of("fence " + to + ", and block changes of schema on " + from, "prepare-migration", to);
         return new First(label, this, context -> {
             try {
-                pairing = context.activities(MigrationActivities.class).prepare(migration);
+                MigrationActivities.Prepared prepared =
+                        context.activities(MigrationActivities.class).prepare(migration);
+                pairing = prepared.pairing();
+                prepared.serviceChanges()
+                        .forEach(context::warn); // unknown to the plan if the cluster has just been created
             } catch (ActivityFailure failure) {
                 throw create == null || !Failures.isRefusal(failure)
                         ? failure
@@ -167,6 +180,30 @@ final class MigrationSteps {
         }
     }
 
+    /** A cluster that has been kept for a cut-over is not removed, but the rollback of {@link First} may have emptied it. */
+    private record Create(CreateCopy create, MigrationSteps steps) implements Step.Passive {
+        @Override
+        public Label label() {
+            return create.label();
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return create.run(context);
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            if (steps.manifests == null) {
+                create.undo(context);
+            } else {
+                context.reportLeftover("the new cluster " + steps.to
+                        + " was not removed; unless it has the clients, it is empty again, and --to " + steps.to
+                        + " can use it without --image");
+            }
+        }
+    }
+
     /** The first step carries the readiness report's findings, and its rollback cleans up after all the others. */
     private record First(Label label, MigrationSteps steps, Function<StepContext, String> work) implements Step {
         @Override
@@ -178,6 +215,9 @@ final class MigrationSteps {
 
         @Override
         public Outcome run(StepContext context) {
+            context.failPausesWhen(
+                    () -> Workflow.newActivityStub(MigrationActivities.class, WatchPairingWorkflowImpl.POLLING)
+                            .awaitDamage(steps.migration));
             return Outcome.done(work.apply(context));
         }
 

@@ -33,7 +33,9 @@ public record Pairing(
 
     public String describe() {
         return live + " has the clients, and " + standby
-                + (copying ? " is being copied from it" : " is fenced and follows it")
+                + (copying
+                        ? " is being copied from it"
+                        : problem == null ? " is fenced and follows it" : " is its standby")
                 + (lagBytes == null ? "" : "; lag " + Quantities.formatBytes(lagBytes))
                 + (keptWalBytes == null ? "" : ", WAL kept " + Quantities.formatBytes(keptWalBytes))
                 + (until == null ? "" : "; the way back ends at " + Times.format(until))

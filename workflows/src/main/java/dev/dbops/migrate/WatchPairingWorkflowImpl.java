@@ -8,7 +8,7 @@ import java.time.Duration;
 
 /** Polls by retrying one activity, which adds nothing to the history however many days it takes. */
 public final class WatchPairingWorkflowImpl implements WatchPairingWorkflow {
-    private static final ActivityOptions POLLING = ActivityOptions.newBuilder()
+    static final ActivityOptions POLLING = ActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofMinutes(10))
             .setHeartbeatTimeout(Stubs.HEARTBEAT_TIMEOUT)
             .setRetryOptions(RetryOptions.newBuilder()

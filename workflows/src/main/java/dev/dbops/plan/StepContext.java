@@ -86,6 +86,9 @@ public interface StepContext {
     /** Runs long work without counting it against --timeout, whatever happens to the cluster meanwhile. */
     <T> T untimed(Supplier<T> work);
 
+    /** Makes any later wait for an approval or a window fail once {@code alarm}, which runs beside each wait, returns a reason. */
+    void failPausesWhen(Supplier<String> alarm);
+
     /** Declares in planning that the operation also changes another cluster: the requester needs the same verb there, and any approval it demands. */
     void involve(ClusterRef other);
 

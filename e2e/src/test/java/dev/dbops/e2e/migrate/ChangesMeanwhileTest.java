@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
+import dev.dbops.engine.Scripts;
 import dev.dbops.hold.Hold;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -188,8 +190,9 @@ class ChangesMeanwhileTest {
                     Map.of(
                             "DBOPS_WEBHOOK_URL",
                             "http://127.0.0.1:" + webhook.getAddress().getPort() + "/"));
-            pg.lab.byId("approve", id).expect(0);
-            assertThat(pg.awaitEnd(id).message()).contains("more than --max-wal");
+            assertThat(pg.awaitEnd(id))
+                    .matches(ended ->
+                            ended.phase() == Phase.FAILED && ended.message().contains("more than --max-wal"));
 
             pg.run(0, "migrate", "pg", "--to", "new", "--keep-for", "20s");
             Shell.eventually(() -> assertThat(posts)
@@ -203,6 +206,13 @@ class ChangesMeanwhileTest {
         pg.run(0, "restart", "pg", "--component", "pg");
         assertThat(pg.attempt("pg", "shop", "delete from balances").err()).contains("fenced by dbops migrate");
         assertThat(pg.lab.dbops("describe", "pg").out()).contains("is fenced by dbops migrate");
+
+        String byHand =
+                Files.readString(Shell.ROOT.resolve("docs/migrate.md")).replaceFirst("(?s).*```sql\n(.*?)```.*", "$1");
+        for (String database : List.of("postgres", "shop", "odd db's")) {
+            pg.sh("pg", "psql -Xq -d " + Scripts.quote(database), byHand);
+        }
+        assertThat(pg.everything("pg")).doesNotContain("dbops");
     }
 
     @Test

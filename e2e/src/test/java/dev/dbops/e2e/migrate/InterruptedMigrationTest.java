@@ -173,14 +173,18 @@ class InterruptedMigrationTest {
                                 interrupt.accept(id);
                                 check.accept(pg.awaitEnd(id));
                                 Shell.pause(Duration.ofSeconds(
-                                        4)); // a terminated activity runs on until its next heartbeat
+                                        step.equals("fence")
+                                                ? 4
+                                                : 0)); // a terminated activity may yet make the pairing
                                 Shell.eventually(() -> assertThat(pg.paired()).isFalse());
-                                assertThat(pg.everything("pg"))
+                                assertThat(pg.everything("pg").lines())
                                         .as("the source after '%s'", step)
-                                        .isEqualTo(source);
-                                assertThat(pg.everything("new"))
+                                        .containsExactlyElementsOf(
+                                                source.lines().toList());
+                                assertThat(pg.everything("new").lines())
                                         .as("the target after '%s'", step)
-                                        .isEqualTo(target);
+                                        .containsExactlyElementsOf(
+                                                target.lines().toList());
                                 assertThat(pg.selectorOfService()).isEqualTo(selector);
                             }
                         }),

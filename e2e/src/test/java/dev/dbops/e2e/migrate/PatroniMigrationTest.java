@@ -65,10 +65,10 @@ class PatroniMigrationTest {
 
             assertThat(pg.run(2, "switchover", "pg").path("message").asText()).contains("would end the migration");
             pg.run(0, "switchover", "pg", "--accept", "not-replicated");
-            pg.lab.byId("approve", id).expect(0);
 
             OperationStatus ended = pg.awaitEnd(id);
             assertThat(ended.phase()).isEqualTo(Phase.FAILED);
+            assertThat(ended.message()).contains("pg has failed over or switched over");
             assertThat(ended.leftovers()).isEmpty();
             assertThat(pg.servedBy()).isEqualTo("15");
             assertThat(pg.everything("pg")).isEqualTo(before);

@@ -20,6 +20,8 @@ class ReadinessTest {
                     create function "odd schema".inner_check(e text) returns bool language plpgsql immutable as $$ begin return is_email(e); end $$;
                     create function valid(e text) returns bool language plpgsql immutable as $$ begin return "odd schema".inner_check(e); end $$;
                     create table contacts (email text primary key check (valid(email))); insert into contacts values ('a@example.com');
+                    create function count_cats() returns bigint language plpgsql as $$ begin return (select count(*) from cats); end $$;
+                    create view counted as select count_cats(); create materialized view cat_count as select * from counted;
                     alter role postgres set statement_timeout = '99s'; alter role all set lock_timeout = '55s';
                     alter table ledger enable always trigger audit;
                     alter system set work_mem = '9MB'; alter system set timezone = 'Europe/Berlin'; select pg_reload_conf();
@@ -48,7 +50,8 @@ class ReadinessTest {
                             "public.cache may have rows",
                             "would fire on both sides",
                             "wal_level=replica",
-                            "inner_check(text) SET search_path = ")
+                            "inner_check(text) SET search_path = ",
+                            "public.count_cats() SET search_path = public")
                     .doesNotContain("--accept not-ready", "Also", "not_super", "public.valid");
             assertThat(pg.everything("pg")).isEqualTo(before);
             for (String remedy : refused.path("hazards").findValuesAsText("remedy")) {

@@ -108,7 +108,7 @@ record ContentChecks(Facts from, Findings findings) {
         if (!contents.pathDependent().isEmpty()) {
             findings.mend(
                     database
-                            + " has constraints, indexes or generated columns whose functions rely on search_path, which is empty when rows are replicated",
+                            + " has constraints, indexes, generated columns or materialized views whose functions rely on search_path, which is empty when they are copied",
                     commands(database, contents.pathDependent(), command -> command));
         }
         if (!contents.misowned().isEmpty()) {

@@ -17,8 +17,6 @@ import dev.dbops.migrate.Pairing;
 import dev.dbops.platform.Clusters;
 import dev.dbops.time.Times;
 import dev.dbops.watch.AutoStart;
-import io.temporal.failure.ApplicationErrorCategory;
-import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +59,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     }
 
     @Override
-    public String prepare(Migration migration) {
+    public Prepared prepare(Migration migration) {
         PairingStore store = store(migration);
         String id = Digests.sha256(PairingWatch.self().runId()).substring(0, 8);
         return Retries.upTo(migration.memberTimeout(), () -> {
@@ -88,7 +86,11 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
             store.requireAlone(record);
             watch(store.namespace()).ensureRunning(id);
             new Preparation(new Pair(store, record, from, to), migration.memberTimeout()).run(check.source);
-            return id;
+            return new Prepared(
+                    id,
+                    record.terms().services().stream()
+                            .map(move -> ServiceChecks.carryIntoGit(move, to.name()))
+                            .toList());
         });
     }
 
@@ -218,6 +220,12 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
     }
 
     @Override
+    public String awaitDamage(Migration migration) {
+        PairingWatch watch = watch(migration.from().namespace());
+        return watch.owned(migration.from()).flatMap(watch::damage).orElseThrow(() -> PairingWatch.notYet(""));
+    }
+
+    @Override
     public @Nullable Pairing findPairing(ClusterRef cluster) {
         PairingWatch watch = watch(cluster.namespace());
         return watch.store()
@@ -251,13 +259,7 @@ public record LiveMigrationActivities(Clusters clusters, Supplier<AutoStart> aut
         } catch (RuntimeException fault) { // even a lasting fault must not end the watch
             seen = Faults.describe(fault);
         }
-        ApplicationFailure again = ApplicationFailure.newBuilder()
-                .setType("Waiting")
-                .setMessage(seen)
-                .setCategory(ApplicationErrorCategory.BENIGN)
-                .build();
-        again.setStackTrace(new StackTraceElement[0]);
-        throw again;
+        throw PairingWatch.notYet(seen);
     }
 
     private Settlement settlement(Migration migration) {

@@ -16,6 +16,8 @@ import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import io.temporal.client.WorkflowTargetOptions;
+import io.temporal.failure.ApplicationErrorCategory;
+import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -81,6 +83,38 @@ record PairingWatch(PairingStore store, AutoStart start) {
         }
     }
 
+    /** Returns the failure that makes Temporal call a polling activity again. */
+    static ApplicationFailure notYet(String seen) {
+        ApplicationFailure again = ApplicationFailure.newBuilder()
+                .setType("Waiting")
+                .setMessage(seen)
+                .setCategory(ApplicationErrorCategory.BENIGN)
+                .build();
+        again.setStackTrace(new StackTraceElement[0]);
+        return again;
+    }
+
+    /** Returns why the standby can never catch up again, as far as the sides that answer show. */
+    Optional<String> damage(PairingRecord record) {
+        return damage(record, read(record, record.live()), read(record, record.standby()));
+    }
+
+    Optional<String> damage(PairingRecord record, Optional<Side> live, Optional<Side> standby) {
+        if (live.isPresent() && standby.isPresent()) {
+            return new Pair(store, record, live.get(), standby.get()).damage();
+        }
+        return live.or(() -> standby)
+                .flatMap(side -> Pair.damage(record, side))
+                .or(() -> Stream.of(record.live(), record.standby())
+                        .filter(name -> !store.clusters().exists(store.ref(name)))
+                        .map(name -> name + " has been deleted")
+                        .findFirst());
+    }
+
+    private Optional<Side> read(PairingRecord record, String cluster) {
+        return Side.readIfAnswers(store.clusters(), store.ref(cluster), record.id());
+    }
+
     void lookAfter(PairingRecord record) {
         boolean owned = runningOwner(record).isPresent();
         if (record.status().cuttingOver() && owned) {
@@ -96,12 +130,10 @@ record PairingWatch(PairingStore store, AutoStart start) {
             new Settlement(store, record.id()).settle(true);
             return;
         }
-        Optional<Side> live = Side.readIfAnswers(store.clusters(), store.ref(record.live()), record.id());
-        Optional<Pair> pair =
-                live.flatMap(side -> Side.readIfAnswers(store.clusters(), store.ref(record.standby()), record.id())
-                        .map(standby -> new Pair(store, record, side, standby)));
-        Optional<String> damage =
-                pair.isPresent() ? pair.get().damage() : live.flatMap(side -> Pair.damage(record, side));
+        Optional<Side> live = read(record, record.live());
+        Optional<Side> standby = read(record, record.standby());
+        Optional<Pair> pair = live.flatMap(one -> standby.map(other -> new Pair(store, record, one, other)));
+        Optional<String> damage = damage(record, live, standby);
         if (!store.find(record.id()).equals(Optional.of(record))) {
             return;
         }
@@ -112,16 +144,14 @@ record PairingWatch(PairingStore store, AutoStart start) {
                             .ifPresent(side -> Replication.guardWal(record, side)));
         }
         if (!owned) {
-            whyEnd(record, existing, damage).ifPresent(why -> finish(record, existing.get(0), why));
+            whyEnd(record, damage).ifPresent(why -> finish(record, existing.get(0), why));
         }
     }
 
-    private static Optional<String> whyEnd(PairingRecord record, List<String> existing, Optional<String> damage) {
+    private static Optional<String> whyEnd(PairingRecord record, Optional<String> damage) {
         Instant until = record.status().until();
         if (record.neverCutOver()) {
             return Optional.of(record.owner().id() + " ended before the cut-over, and did not clean up");
-        } else if (existing.size() == 1) {
-            return Optional.of(record.other(existing.get(0)) + " has been deleted");
         }
         return damage.or(() -> Optional.of("the way back was to be kept for "
                         + Durations.format(record.terms().keepFor()))

@@ -163,7 +163,7 @@ final class ReadinessCheck {
         if (side.fenced()) {
             findings.mend(
                     side.name() + " is fenced by an earlier migration, so its data is out of date",
-                    "use the cluster that its clients were moved to, or a new one");
+                    "use the cluster that has the clients, or a new one; 'Cleaning up by hand' in the documentation of dbops migrate shows how to lift the fence");
         } else if (!databases.isEmpty() || !facts.instance().ownRoles().isEmpty()) {
             findings.mend(
                     side.name() + " has the schema or the roles of an earlier migration",

@@ -41,15 +41,17 @@ record ReadinessReport(Migration migration, PairingWatch watch) {
                 publisher.map(Pair::keptWal).orElse(null),
                 record.status().until(),
                 watch.runningOwner(record).orElse(null),
-                problem(store, record, sides).orElse(null));
+                problem(watch, record, sides).orElse(null));
     }
 
-    private static Optional<String> problem(PairingStore store, PairingRecord record, List<Optional<Side>> sides) {
+    private static Optional<String> problem(PairingWatch watch, PairingRecord record, List<Optional<Side>> sides) {
+        PairingStore store = watch.store();
         if (record.status().cuttingOver()) {
             return Optional.of("a cut-over is under way, or is being recovered from");
         } else if (sides.contains(Optional.<Side>empty())) {
-            return Optional.of(
-                    (sides.get(0).isEmpty() ? record.live() : record.standby()) + " has no primary that answers");
+            return watch.damage(record, sides.get(0), sides.get(1))
+                    .or(() -> Optional.of((sides.get(0).isEmpty() ? record.live() : record.standby())
+                            + " has no primary that answers"));
         }
         Pair pair =
                 new Pair(store, record, sides.get(0).orElseThrow(), sides.get(1).orElseThrow());

@@ -147,10 +147,12 @@ final class ServiceChecks {
                             + ", and a sync would send the clients to a fenced server",
                     "suspend syncing until git has " + change + " for it");
         }
-        findings.note(
-                "carry-into-git " + move.name(),
-                "carry into git: the Service " + move.name() + " gets " + change
-                        + "; a deploy that puts the old ones back sends its clients to a fenced server");
+        findings.note("carry-into-git " + move.name(), carryIntoGit(move, to.name()));
+    }
+
+    static String carryIntoGit(ServiceMove move, String cluster) {
+        return "carry into git: the Service " + move.name() + " gets " + move.describe(cluster)
+                + "; a deploy that puts the old ones back sends its clients to a fenced server";
     }
 
     private String ownService() {

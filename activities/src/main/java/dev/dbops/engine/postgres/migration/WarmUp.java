@@ -1,8 +1,7 @@
 package dev.dbops.engine.postgres.migration;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.engine.Scripts;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -18,15 +17,20 @@ record WarmUp(Pair pair, Duration limit) {
                 .map(line -> List.of(source.parse(line, String[].class)))
                 .toList();
         PodJob.stopAll(pair.standby().primary());
-        // Both commands run as each object's owner, whose functions may rely on the usual search_path.
-        String script = Sql.runInEach(
-                pair.databases(),
-                database -> "set search_path = \"$user\", public;" + (analyze ? "analyze;" : "")
-                        + views.get(pair.databases().indexOf(database)).stream()
-                                .map(view -> "refresh materialized view " + view + "; analyze " + view + ";\n")
-                                .collect(joining()));
+        StringBuilder script = new StringBuilder();
+        for (String database : pair.databases()) {
+            if (analyze) {
+                script.append(command(database, "analyze", "analyzing " + database));
+            }
+            for (String view : views.get(pair.databases().indexOf(database))) {
+                script.append(command(
+                        database,
+                        "refresh materialized view " + view + "; analyze " + view,
+                        "refreshing " + view + " in " + database));
+            }
+        }
         Heartbeat.beat("analyzing and refreshing");
-        PodJob.start(pair.standby().primary(), "warm-up-" + UUID.randomUUID(), script)
+        PodJob.start(pair.standby().primary(), "warm-up-" + UUID.randomUUID(), script + ":")
                 .await(() -> pair.readAgain().requireIntact());
         Side standby = Retries.upTo(limit, () -> {
             Side seen = pair.readAgain().requireIntact().standby();
@@ -43,5 +47,11 @@ record WarmUp(Pair pair, Duration limit) {
                 + (replicas == 0
                         ? "it has no replica"
                         : replicas == 1 ? "its replica follows" : "its " + replicas + " replicas follow");
+    }
+
+    /** The SQL runs as each object's owner, whose functions may rely on the usual search_path. */
+    private static String command(String database, String sql, String purpose) {
+        return Sql.run(database, "set search_path = \"$user\", public; " + sql).strip() + " || { printf 'dbops: %s\\n' "
+                + Scripts.quote(purpose) + " >&2; exit 1; }\n";
     }
 }

@@ -16,14 +16,19 @@ with recursive tables as (
     and not exists (select from pg_opclass join pg_am a on a.oid = opcmethod where opcdefault and amname in ('btree', 'hash')
       and (opcintype = t.oid or opcintype in (select casttarget from pg_cast where castsource = t.oid and castmethod = 'b' and castcontext = 'i')))
 ), unpinned as (
-  -- Functions that look names up in their caller's search_path, which is empty in pg_restore and in an apply worker.
+  -- Functions that look names up in their caller's search_path, which is empty in pg_restore, in an apply worker, and from 17 on in a refresh.
   select p.oid, proname, pronamespace, proargtypes, lower(prosrc) as body from pg_proc p join pg_language l on l.oid = prolang
   where p.oid >= 16384 and lanname not in ('c', 'internal') and prosrc <> ''
     and not exists (select from unnest(proconfig) setting where starts_with(setting, 'search_path='))
     and not exists (select from pg_depend where classid = 'pg_proc'::regclass and objid = p.oid and deptype = 'e')
+), refreshed(view) as (
+  select oid from pg_class where relkind = 'm' and relispopulated
+  union select refobjid from refreshed join pg_rewrite r on ev_class = view
+    join pg_depend on classid = 'pg_rewrite'::regclass and objid = r.oid and refclassid = 'pg_class'::regclass
 ), run_by_writes as (
   select u.* from unpinned u join pg_depend d on refclassid = 'pg_proc'::regclass and refobjid = u.oid
   where classid = 'pg_constraint'::regclass
+    or classid = 'pg_rewrite'::regclass and objid in (select oid from pg_rewrite join refreshed on view = ev_class)
     or classid = 'pg_class'::regclass and exists (select from pg_class where oid = objid and relkind in ('r', 'p', 'i', 'I'))
     or classid = 'pg_attrdef'::regclass and exists (select from pg_attrdef a join pg_attribute on attrelid = adrelid and attnum = adnum
       where a.oid = objid and attgenerated <> '')
