@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param live the cluster that has the clients
  * @param standby the cluster that is fenced, and follows the other
  * @param copying whether the clients have never been moved
- * @param lagBytes how much WAL the standby has yet to confirm, or null if that is unknown
+ * @param walLagBytes how much WAL the standby has yet to confirm, or null if that is unknown
  * @param keptWalBytes how much WAL the live cluster keeps for the standby, or null if that is unknown
  * @param until when the way back ends, or null before the first cut-over
  * @param operation the id of the operation that is working on the two, if any
@@ -21,7 +21,7 @@ public record Pairing(
         String live,
         String standby,
         boolean copying,
-        @Nullable Long lagBytes,
+        @Nullable Long walLagBytes,
         @Nullable Long keptWalBytes,
         @Nullable Instant until,
         @Nullable String operation,
@@ -36,7 +36,7 @@ public record Pairing(
                 + (copying
                         ? " is being copied from it"
                         : problem == null ? " is fenced and follows it" : " is its standby")
-                + (lagBytes == null ? "" : "; lag " + Quantities.formatBytes(lagBytes))
+                + (walLagBytes == null ? "" : "; lag " + Quantities.formatBytes(walLagBytes))
                 + (keptWalBytes == null ? "" : ", WAL kept " + Quantities.formatBytes(keptWalBytes))
                 + (until == null ? "" : "; the way back ends at " + Times.format(until))
                 + (operation == null ? "" : "; " + operation + " is running")
