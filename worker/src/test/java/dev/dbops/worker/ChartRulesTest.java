@@ -22,7 +22,11 @@ class ChartRulesTest {
                         Stream.of(
                                 RbacRules.OWN,
                                 ResourceOptions.RBAC_RULES,
-                                List.of(ManagementCenters.RBAC_RULES, RbacRules.NODES)),
+                                List.of(
+                                        ManagementCenters.RBAC_RULES,
+                                        RbacRules.NODES,
+                                        RbacRules.COPIES,
+                                        RbacRules.COPY_VOLUMES)),
                         Registry.platforms(null, Engines::recognise).stream().map(Platform::rbacRules))
                 .flatMap(List::stream)
                 .toList();

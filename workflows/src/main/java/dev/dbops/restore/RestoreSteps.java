@@ -21,6 +21,8 @@ import dev.dbops.restore.RestoreActivities.Findings;
 import dev.dbops.restore.RestoreActivities.UserJob;
 import dev.dbops.steps.TakeBackup;
 import dev.dbops.time.Durations;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +39,7 @@ final class RestoreSteps {
     private @Nullable Backup backup;
 
     private @Nullable Restored restored;
+    private @Nullable Promise<Step.Outcome> starting;
     private Duration took = Duration.ZERO;
 
     RestoreSteps(Copy copy, RestoreActivities.Method method, @Nullable Backup backup, @Nullable Instant time) {
@@ -70,11 +73,12 @@ final class RestoreSteps {
         // An empty copy can start during the backup.
         Step begin = new Action(create, create.label(), timed(context -> {
             create.begin(context);
+            starting = Async.function(() -> timed(create::await).apply(context));
             return Step.Outcome.done("created " + copy.name());
         }));
         Step await = new Action(
                 Label.of("wait until " + copy.title() + " is healthy and isolated", "await-copy"),
-                timed(create::await));
+                context -> requireNonNull(starting).get());
         return Plan.of(begin).then(first).then(await).then(load(cronJob)).note(create.notes());
     }
 

@@ -79,6 +79,9 @@ public record LiveDoctorActivities(
         if (namespaces.stream()
                 .anyMatch(namespace -> allowed(RbacRules.COPIES.permissions().get(0), "list", namespace))) {
             needed.add(RbacRules.COPIES);
+            if (allowed(RbacRules.COPY_VOLUMES.permissions().get(0), "patch", "")) {
+                needed.add(RbacRules.COPY_VOLUMES);
+            }
         }
         if (nodes) {
             needed.add(RbacRules.NODES);
