@@ -81,6 +81,12 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- toYaml .Values.generatedCertificate }}
 {{- end }}
 
+{{/* The secret part of the eviction webhook's path, by which the worker knows that a call is the API server's. */}}
+{{- define "dbops.evictionToken" -}}
+{{- $tls := (include "dbops.operations" . | fromYaml).tls }}
+{{- if $tls.secretName }}{{ $tls.caBundle | toString | sha256sum }}{{ else }}{{ get (include "dbops.certificate" . | fromYaml) "tls.key" | sha256sum }}{{ end }}
+{{- end }}
+
 {{- define "dbops.namespacedRules" -}}
 {{ .Files.Get "rules/operations.yaml" }}
 {{- if (include "dbops.operations" . | fromYaml).enabled }}{{ .Files.Get "rules/resources.yaml" }}{{ end }}

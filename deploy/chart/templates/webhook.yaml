@@ -76,4 +76,31 @@ webhooks:
       - {apiGroups: [dbops.dev], apiVersions: ["*"], resources: [logins], operations: [CREATE, UPDATE]}
     objectSelector:
       matchLabels: {dbops.dev/task-queue: {{ .Values.taskQueue | quote }}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: {{ include "dbops.queueName" . }}
+  labels: {{- include "dbops.labels" . | nindent 4 }}
+webhooks:
+  - name: evictions.dbops.dev
+    admissionReviewVersions: [v1]
+    failurePolicy: Ignore # a node must drain while dbops is away
+    sideEffects: NoneOnDryRun
+    timeoutSeconds: 15
+    clientConfig:
+      service: {name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}, path: /evict/{{ include "dbops.evictionToken" . }}}
+      caBundle: {{ $caBundle }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [pods/eviction], operations: [CREATE]}
+    namespaceSelector:
+      matchExpressions:
+        {{- with .Values.namespaces }}
+        - {key: kubernetes.io/metadata.name, operator: In, values: {{ toJson . }}}
+        {{- else }}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}
+        {{- end }}
+    matchConditions:
+      - name: not-the-workers-own
+        expression: request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:{{ include "dbops.serviceAccount" . }}'
 {{- end }}

@@ -104,6 +104,9 @@ spec:
               value: {{ .Values.temporal.address | default "127.0.0.1:7233" | quote }}
             - name: TEMPORAL_NAMESPACE
               value: {{ .Values.temporal.namespace | quote }}
+            {{- if $operations.enabled }}
+            - {name: DBOPS_EVICTION_TOKEN, value: {{ include "dbops.evictionToken" . | quote }}}
+            {{- end }}
             {{- with .Values.temporal.apiKey.secretName }}
             - name: TEMPORAL_API_KEY
               valueFrom:

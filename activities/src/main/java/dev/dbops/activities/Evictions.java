@@ -82,6 +82,7 @@ final class Evictions {
                 .withNewMetadata()
                 .withNamespace(state.namespace())
                 .withName(Pods.name(pod))
+                .addToAnnotations(Pods.OWN_EVICTION, "true")
                 .endMetadata()
                 .withDeleteOptions(new DeleteOptionsBuilder()
                         .withDryRun(dryRun)

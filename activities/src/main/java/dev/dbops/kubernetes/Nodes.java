@@ -7,12 +7,14 @@ import dev.dbops.attempt.Faults;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodList;
+import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.AnyNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.PodResource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,9 +22,27 @@ import java.util.stream.Stream;
 public final class Nodes {
     public static final String CORDON_TAINT = "node.kubernetes.io/unschedulable";
 
+    /** Those of Karpenter, before and since 1.0, and of the Cluster Autoscaler. */
+    private static final Set<String> AUTOSCALER_TAINTS =
+            Set.of("karpenter.sh/disruption", "karpenter.sh/disrupted", "ToBeDeletedByClusterAutoscaler");
+
     private Nodes() {}
 
+    /** Whether the node is cordoned, or an autoscaler has tainted it because it is about to drain it. */
     public static boolean cordoned(Node node) {
+        return unschedulable(node) || cordonTaint(node).isPresent();
+    }
+
+    /** Returns the taint that marks the node as cordoned. Kubernetes adds and removes its own a moment after spec.unschedulable. */
+    public static Optional<Taint> cordonTaint(Node node) {
+        return Stream.ofNullable(node.getSpec())
+                .flatMap(spec -> spec.getTaints().stream())
+                .filter(taint -> AUTOSCALER_TAINTS.contains(taint.getKey())
+                        || (taint.getKey().equals(CORDON_TAINT) && unschedulable(node)))
+                .findFirst();
+    }
+
+    public static boolean unschedulable(Node node) {
         return node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable());
     }
 

@@ -75,7 +75,7 @@ public record Placement(
 
     /** Returns the reason that the node rejects the pod regardless of capacity, such as "is cordoned", or empty if none. */
     public static Optional<String> whyExcluded(Pod pod, Node node) {
-        if (Nodes.cordoned(node) && !toleratesCordon(pod)) {
+        if (Nodes.unschedulable(node) && !toleratesCordon(pod)) {
             return Optional.of("is cordoned");
         }
         return isSelected(pod, node)
@@ -205,13 +205,20 @@ public record Placement(
     private boolean skews(TopologySpreadConstraint spread, Node node) {
         String key = spread.getTopologyKey();
         boolean honoursTaints = "Honor".equals(spread.getNodeTaintsPolicy());
-        long fewest = nodes.stream()
+        List<Node> eligible = nodes.stream()
                 .filter(each -> Pods.label(each, key).isPresent())
                 .filter(each -> "Ignore".equals(spread.getNodeAffinityPolicy()) || isSelected(pod, each))
                 .filter(each -> !honoursTaints || (untolerated(pod, each).isEmpty() && !isCurrent(each)))
-                .mapToLong(each -> count(spread.getLabelSelector(), key, each))
-                .min()
-                .orElse(0);
+                .toList();
+        long domains =
+                eligible.stream().map(each -> Pods.label(each, key)).distinct().count();
+        // With fewer domains than minDomains, the scheduler counts the missing ones as empty.
+        long fewest = domains < requireNonNullElse(spread.getMinDomains(), 1)
+                ? 0
+                : eligible.stream()
+                        .mapToLong(each -> count(spread.getLabelSelector(), key, each))
+                        .min()
+                        .orElse(0);
         long here = count(spread.getLabelSelector(), key, node)
                 + (Selectors.matches(spread.getLabelSelector(), pod) ? 1 : 0);
         return Pods.label(node, key).isEmpty() || here - fewest > spread.getMaxSkew();
@@ -241,7 +248,7 @@ public record Placement(
         return Optional.empty();
     }
 
-    /** Returns the pod's effective requests: the sum over its containers and sidecars, or the largest init container's if that is higher. */
+    /** Returns the pod's effective requests: the sum over its containers and sidecars, or the largest init container's if that is higher. The pod's own requests replace these, and its overhead is added. */
     private static Map<String, BigDecimal> requests(Pod pod) {
         Map<String, BigDecimal> sum = new TreeMap<>(Map.of("pods", BigDecimal.ONE));
         BiConsumer<Container, BinaryOperator<BigDecimal>> add =
@@ -252,6 +259,12 @@ public record Placement(
         for (Container init : pod.getSpec().getInitContainers()) {
             add.accept(init, "Always".equals(init.getRestartPolicy()) ? BigDecimal::add : BigDecimal::max);
         }
+        Templates.resources(pod.getSpec().getResources())
+                .requests()
+                .forEach((resource, amount) -> sum.put(resource, Quantities.parse(amount)));
+        pod.getSpec()
+                .getOverhead()
+                .forEach((resource, amount) -> sum.merge(resource, amount.getNumericalAmount(), BigDecimal::add));
         sum.values().removeIf(amount -> amount.signum() == 0);
         return sum;
     }

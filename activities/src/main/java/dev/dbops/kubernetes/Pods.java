@@ -10,6 +10,8 @@ import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -45,6 +47,9 @@ public final class Pods {
 
     /** The finalizer that keeps a stopped pod from being replaced after a failover, and the annotation that says why. */
     public static final String FENCED = "dbops.dev/fenced";
+
+    /** The annotation that marks an Eviction as dbops' own, which has been checked already. */
+    public static final String OWN_EVICTION = "dbops.dev/own-eviction";
 
     private Pods() {}
 
@@ -276,5 +281,19 @@ public final class Pods {
 
     private static PodStatus status(Pod pod) {
         return requireNonNullElse(pod.getStatus(), new PodStatus());
+    }
+
+    /** Returns the metadata of a new object that Kubernetes deletes with its owner. */
+    public static ObjectMeta ownedBy(HasMetadata owner, String name) {
+        return new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(namespace(owner))
+                .addNewOwnerReference()
+                .withApiVersion(owner.getApiVersion())
+                .withKind(owner.getKind())
+                .withName(name(owner))
+                .withUid(uid(owner))
+                .endOwnerReference()
+                .build();
     }
 }

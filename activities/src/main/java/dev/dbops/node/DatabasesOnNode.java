@@ -96,7 +96,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
     }
 
     /** Returns the cluster that a pod belongs to, going by its owner: a workload, an operator's Cluster, or else the pod's instance label. */
-    private Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
+    Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
         OwnerReference owner = Pods.controller(pod).orElseThrow();
         String namespace = Pods.namespace(pod);
         var apps = clusters.api().apps();

@@ -54,7 +54,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
     public Targets primariesToMoveFirst(String node) {
         List<Node> nodes = allNodes();
         List<ClusterRef> found = new ArrayList<>();
-        if (!Nodes.cordoned(named(nodes, node))) {
+        if (!Nodes.unschedulable(named(nodes, node))) {
             found.addAll(new DatabasesOnNode(clusters, node).find());
             found.removeIf(cluster -> !wouldSwitchOver(cluster, node, nodes));
         }
@@ -95,7 +95,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
     @Override
     public void cordon(String name, String drain) {
         Patch.merge(clusters.api().nodes().withName(name), (node, patch) -> {
-            if (!Nodes.cordoned(node)) {
+            if (!Nodes.unschedulable(node)) {
                 patch.annotate(CORDONED_BY, drain).at("/spec").put("unschedulable", true);
             } else if (!Pods.annotation(node, CORDONED_BY).orElse(drain).equals(drain)) {
                 patch.annotate(CORDONED_BY, null);

@@ -10,7 +10,6 @@ import dev.dbops.platform.BackupMethods;
 import dev.dbops.spi.ManagedCluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -85,17 +84,7 @@ public record BackupTimes(KubernetesClient api, ClusterRef ref, ManagedCluster c
     }
 
     static ObjectMeta metadata(ManagedCluster cluster, String name) {
-        HasMetadata owner = owner(cluster);
-        return new ObjectMetaBuilder()
-                .withName(name)
-                .withNamespace(Pods.namespace(owner))
-                .addNewOwnerReference()
-                .withApiVersion(owner.getApiVersion())
-                .withKind(owner.getKind())
-                .withName(Pods.name(owner))
-                .withUid(Pods.uid(owner))
-                .endOwnerReference()
-                .build();
+        return Pods.ownedBy(owner(cluster), name);
     }
 
     /** Stores the time and the name, unless an earlier attempt has. */

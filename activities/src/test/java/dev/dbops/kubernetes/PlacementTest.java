@@ -36,6 +36,10 @@ class PlacementTest {
             containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 400m}}}] | {} |
             containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 401m}}}] | {} | too little cpu
             initContainers: [{resources: {requests: {cpu: 2}}}] | {} | too little cpu
+            resources: {requests: {cpu: 1100m}}, containers: [{resources: {requests: {cpu: 600m}}}] | {} | too little cpu
+            resources: {requests: {cpu: 1}}, containers: [{resources: {requests: {cpu: 600m}}}] | {} |
+            overhead: {cpu: 401m}, containers: [{resources: {requests: {cpu: 600m}}}] | {} | too little cpu
+            topologySpreadConstraints: [{maxSkew: 1, minDomains: 2, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, FELLOWS}] | {} | spread constraint on zone
             """)
     void theSchedulersHardRulesAreForetold(String spec, String otherNode, String whyUnschedulable) {
         Optional<String> found = whyUnschedulable(spec, otherNode, List.of());

@@ -24,6 +24,7 @@ import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.node.CordonWatcher;
+import dev.dbops.node.EvictionGuard;
 import dev.dbops.node.LiveNodeActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.pooler.LivePoolerActivities;
@@ -70,6 +71,7 @@ public final class DbopsWorker implements AutoCloseable {
     private final WorkerFactory factory;
     private final Worker worker;
     private final Clusters clusters;
+    private final LeaseQueueActivities queue;
     private final Notifier notifier;
     private final LiveIdentityActivities identities;
     private AutoStart.Attester attester = (name, request, id) -> null;
@@ -83,7 +85,7 @@ public final class DbopsWorker implements AutoCloseable {
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineKind.Finder engines) {
         List<Platform> platforms = Registry.platforms(kubernetes.api(), engines);
         clusters = new Clusters(kubernetes, platforms);
-        LeaseQueueActivities queue = new LeaseQueueActivities(clusters, temporal);
+        queue = new LeaseQueueActivities(clusters, temporal);
         SearchAttributeSetup searchAttributes = new SearchAttributeSetup(temporal);
         LiveDoctorActivities doctor =
                 new LiveDoctorActivities(kubernetes, platforms, plugInRules, searchAttributes::usable);
@@ -176,9 +178,17 @@ public final class DbopsWorker implements AutoCloseable {
 
     /** Starts the watchers that launch operations for workloads annotated dbops.dev/rollout: auto or dbops.dev/drain: auto. */
     public void watch() {
-        AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue(), attester);
+        AutoStart start = autoStart();
         stopWatching.add(new RolloutWatcher(clusters, start)::close);
         stopWatching.add(new CordonWatcher(clusters, start)::close);
+    }
+
+    EvictionGuard evictionGuard() {
+        return new EvictionGuard(clusters, queue, autoStart());
+    }
+
+    private AutoStart autoStart() {
+        return new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue(), attester);
     }
 
     /** Shuts the worker down. Each waiting activity stops at its next heartbeat, and Temporal then retries it on another worker. */

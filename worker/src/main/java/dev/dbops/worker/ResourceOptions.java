@@ -1,5 +1,6 @@
 package dev.dbops.worker;
 
+import com.google.common.base.Strings;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.dbops.activities.queue.LeaseManifestActivities;
 import dev.dbops.attempt.Faults;
@@ -18,6 +19,7 @@ import dev.dbops.worker.access.Verifier;
 import dev.dbops.worker.gateway.Gateway;
 import dev.dbops.worker.gateway.GatewayServer;
 import dev.dbops.worker.gateway.Logins;
+import dev.dbops.worker.resource.EvictionAdmission;
 import dev.dbops.worker.resource.OperationAdmission;
 import dev.dbops.worker.resource.OperationController;
 import dev.dbops.worker.resource.OperationResources;
@@ -109,6 +111,8 @@ public final class ResourceOptions {
             GatewayServer server = new GatewayServer(
                     tls,
                     new OperationAdmission(taskQueue, served, decisions, resources::noteDeletion),
+                    new EvictionAdmission(
+                            Strings.nullToEmpty(System.getenv("DBOPS_EVICTION_TOKEN")), worker.evictionGuard()::review),
                     logins,
                     new Gateway(runs, taskQueue, served, decisions, managementCenters));
             keepDeletingLogins(logins);

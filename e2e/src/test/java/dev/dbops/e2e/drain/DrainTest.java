@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.ChartWorker;
+import dev.dbops.e2e.Installed;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Pgbench;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Subject;
 import dev.dbops.e2e.chaos.Variant;
@@ -137,6 +139,48 @@ class DrainTest {
             lab.dbops("restart", "kv", "--member", "kv-2").expect(0);
             lab.dbops("switchover", "kv").expect(0);
             assertThat(lab.primary("kv")).isEqualTo("kv-2");
+        }
+    }
+
+    @Test
+    void aPlainDrainWaitsForTheSwitchoversAndEndsWithoutDbopsToo() {
+        Lab.needImage("trixie");
+        List<String> databases = List.of("pg", "cache", "mongo");
+        lab.apply(Lab.manifest("pgbouncer"));
+        Stream.of("patroni", "sentinel", "mongodb")
+                .forEach(name -> lab.apply(preferringTheNode(Manifest.of(name).ready())));
+        databases.forEach(lab::awaitHealthy);
+        databases.forEach(name -> lab.kubectl("annotate", "statefulset", name, "dbops.dev/drain=auto"));
+        Runnable drain =
+                () -> System.out.println(lab.kubectl("drain", NODE, "--delete-emptydir-data", "--timeout=450s"));
+        try (Installed installed = new Installed(lab)) {
+            lab.setEnv("DBOPS_TASK_QUEUE", lab.namespace);
+            lab.kubectl("drain", NODE, "--dry-run=server", "--delete-emptydir-data");
+            assertThat(lab.dbops("list").expect(0).out()).doesNotContain("switchover");
+
+            List<JsonNode> costs = new ArrayList<>();
+            Pgbench clients = new Pgbench(lab, "pgbouncer");
+            Runnable underOne = () -> costs.add(
+                    lab.ledger.whileWriting("cache", () -> clients.during(drain).flawless()));
+            costs.add(lab.ledger.whileWriting("mongo", 1, underOne));
+
+            System.out.println("ledgers of cache and mongo: " + costs);
+            assertThat(costs).hasSize(2).allMatch(cost -> cost.path("lost").asInt(-1) == 0);
+            assertThat(onTheNode()).isEmpty();
+            String list = lab.dbops("list").expect(0).out();
+            assertThat(databases)
+                    .allSatisfy(name -> assertThat(list).containsPattern("switchover-" + name + ".*Succeed"));
+
+            lab.kubectl("uncordon", NODE);
+            lab.kubectl("delete", "statefulsets", "cache", "mongo");
+            lab.kubectl("delete", "pods", "-l", "app.kubernetes.io/instance=pg,app.kubernetes.io/component=postgresql");
+            Shell.eventually(() -> assertThat(onTheNode()).hasSize(3));
+            Shell.run("kubectl", "-n", installed.home, "scale", "statefulset/dbops", "--replicas=0")
+                    .expect(0);
+            Shell.run("kubectl", "-n", installed.home, "wait", "--for=delete", "pod/dbops-0", "--timeout=2m")
+                    .expect(0);
+            drain.run();
+            assertThat(onTheNode()).isEmpty();
         }
     }
 

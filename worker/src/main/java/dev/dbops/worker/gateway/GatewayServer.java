@@ -10,6 +10,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.resource.Protocol;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.worker.resource.AdmissionRequest;
+import dev.dbops.worker.resource.EvictionAdmission;
 import dev.dbops.worker.resource.OperationAdmission;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
 
-/** Serves the admission webhook and the gateway over TLS. The API server is its only intended client, but it trusts no caller. */
+/** Serves the admission webhooks and the gateway over TLS. The API server is its only intended client, but it trusts no caller. */
 public final class GatewayServer implements AutoCloseable {
     /** The kubelet's port number, which the firewalls of managed Kubernetes let the API server reach. */
     public static final int PORT = 10250;
@@ -31,7 +32,8 @@ public final class GatewayServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     /** {@code tls} is a folder with tls.crt and tls.key. */
-    public GatewayServer(Path tls, OperationAdmission operations, Logins logins, Gateway gateway) {
+    public GatewayServer(
+            Path tls, OperationAdmission operations, EvictionAdmission evictions, Logins logins, Gateway gateway) {
 
         try {
             server = HttpsServer.create(new InetSocketAddress(PORT), 0);
@@ -46,6 +48,13 @@ public final class GatewayServer implements AutoCloseable {
                 ObjectNode answer = AdmissionRequest.answer(
                         Payloads.json().readTree(body(exchange)),
                         request -> request.kind().equals("Login") ? logins.stamp(request) : operations.review(request));
+                send(exchange, "application/json", Payloads.json().writeValueAsBytes(answer));
+            }
+        });
+        server.createContext(EvictionAdmission.PATH, exchange -> {
+            try (exchange) {
+                ObjectNode answer = evictions.answer(
+                        exchange.getRequestURI().getPath(), Payloads.json().readTree(body(exchange)));
                 send(exchange, "application/json", Payloads.json().writeValueAsBytes(answer));
             }
         });

@@ -25,12 +25,8 @@ public record AdmissionRequest(
 
     /** Answers an AdmissionReview. {@code rules} returns the object to store, or throws to deny the request. */
     public static ObjectNode answer(JsonNode review, Function<AdmissionRequest, ObjectNode> rules) {
-        ObjectNode answer = Payloads.json()
-                .createObjectNode()
-                .put("apiVersion", "admission.k8s.io/v1")
-                .put("kind", "AdmissionReview");
-        ObjectNode response = answer.putObject("response")
-                .put("uid", review.at("/request/uid").asText());
+        ObjectNode answer = emptyAnswer(review);
+        ObjectNode response = answer.withObject("/response");
         try {
             AdmissionRequest request = of(review.path("request"));
             ArrayNode patch = patch(request.object, rules.apply(request));
@@ -51,6 +47,15 @@ public record AdmissionRequest(
                     "ServiceUnavailable",
                     "dbops could not check the request; try again: " + Faults.describe(failure));
         }
+        return answer;
+    }
+
+    static ObjectNode emptyAnswer(JsonNode review) {
+        ObjectNode answer = Payloads.json()
+                .createObjectNode()
+                .put("apiVersion", "admission.k8s.io/v1")
+                .put("kind", "AdmissionReview");
+        answer.putObject("response").put("uid", review.at("/request/uid").asText());
         return answer;
     }
 
@@ -83,7 +88,7 @@ public record AdmissionRequest(
         return patch;
     }
 
-    private static void deny(ObjectNode response, int code, String reason, String message) {
+    static void deny(ObjectNode response, int code, String reason, String message) {
         response.put("allowed", false)
                 .putObject("status")
                 .put("code", code)

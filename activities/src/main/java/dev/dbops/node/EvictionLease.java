@@ -1,0 +1,107 @@
+package dev.dbops.node;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The evictions of one cluster that are being delayed. They are in a Lease, so that several workers let only one member go at a time. */
+final class EvictionLease {
+    private static final String ANNOTATION = "dbops.dev/evictions";
+
+    /** An evictor that has not asked for this long has given up, and the next one gets the whole time limit. */
+    private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(5);
+
+    /**
+     * The attempts to evict one pod.
+     *
+     * @param switchovers how many dbops has started for it
+     * @param allowedAt when the eviction was last let through, which a PodDisruptionBudget may still have refused
+     */
+    record Attempts(
+            String uid,
+            String pod,
+            Instant first,
+            Instant last,
+            int switchovers,
+            @Nullable Instant allowedAt) {
+        Attempts allowed() {
+            return new Attempts(uid, pod, first, last, switchovers, last);
+        }
+
+        Attempts withSwitchover() {
+            return new Attempts(uid, pod, first, last, switchovers + 1, allowedAt);
+        }
+
+        boolean allowedSince(Instant time) {
+            return allowedAt != null && allowedAt.isAfter(time);
+        }
+    }
+
+    private final KubernetesClient api;
+    private final Lease lease;
+    private final Instant now;
+    private final List<Attempts> all = new ArrayList<>();
+
+    /** The Lease belongs to {@code owner}, the cluster's workload, and goes when that does. */
+    EvictionLease(KubernetesClient api, HasMetadata owner, Instant now) {
+        this.api = api;
+        this.now = now;
+        String name = "dbops-evictions-" + Pods.uid(owner);
+        lease = Lookup.find(api.leases(), Pods.namespace(owner), name)
+                .orElseGet(() -> new LeaseBuilder()
+                        .withMetadata(Pods.ownedBy(owner, name))
+                        .build());
+        Document.jsonAnnotation(lease, ANNOTATION)
+                .ifPresent(json -> json.valueStream()
+                        .map(each -> Payloads.json().convertValue(each, Attempts.class))
+                        .filter(each -> each.last().plus(FORGOTTEN_AFTER).isAfter(now))
+                        .forEach(all::add));
+    }
+
+    /** Returns the attempts to evict the pod, including this one. */
+    Attempts attemptsOn(Pod pod) {
+        return all.stream()
+                .filter(each -> each.uid().equals(Pods.uid(pod)))
+                .findFirst()
+                .map(known -> new Attempts(
+                        known.uid(), known.pod(), known.first(), now, known.switchovers(), known.allowedAt()))
+                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, 0, null));
+    }
+
+    List<Attempts> othersThan(Pod pod) {
+        return all.stream().filter(each -> !each.uid().equals(Pods.uid(pod))).toList();
+    }
+
+    /** Stores the attempts. Returns false if another worker has written since the Lease was read. */
+    boolean save(Attempts attempts) {
+        all.removeIf(each -> each.uid().equals(attempts.uid()));
+        all.add(attempts);
+        lease.getMetadata()
+                .getAnnotations()
+                .put(ANNOTATION, Payloads.json().valueToTree(all).toString());
+        try {
+            if (lease.getMetadata().getResourceVersion() == null) {
+                api.resource(lease).create();
+            } else {
+                api.resource(lease).update();
+            }
+            return true;
+        } catch (KubernetesClientException failure) {
+            Faults.rethrowUnless(failure, 409);
+            return false;
+        }
+    }
+}

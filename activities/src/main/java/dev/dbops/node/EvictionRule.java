@@ -1,0 +1,78 @@
+package dev.dbops.node;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
+import dev.dbops.steps.CandidateRule;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides what an eviction of a member, by anyone but dbops, has to wait for. */
+final class EvictionRule {
+    private EvictionRule() {}
+
+    sealed interface Verdict {}
+
+    record Allow() implements Verdict {}
+
+    record Delay(String why) implements Verdict {}
+
+    record SwitchOver(Member candidate) implements Verdict {}
+
+    /**
+     * What is known of an eviction besides the database's state.
+     *
+     * @param inTransit the members whose pods were evicted or created lately, and so may soon be healthy on another node
+     * @param cordoned the cordoned nodes among the members'
+     * @param neighboursMayMove whether replicas on the member's own node may yet be evicted too, as in a drain that has just begun
+     */
+    record Circumstances(Set<String> inTransit, Set<String> cordoned, boolean neighboursMayMove) {}
+
+    /** {@code whyNotDown} is the engine's reason that the member cannot be spared now. */
+    static Verdict judge(Component component, Member member, Optional<Pending> whyNotDown, Circumstances now) {
+        if (component.members().size() < 2 || member.health() == Health.DOWN) {
+            return new Allow();
+        } else if (!member.leads()) {
+            return whyNotDown
+                    .<Verdict>map(pending -> new Delay(pending.reason()))
+                    .orElse(new Allow());
+        } else if (component.database().limitation(Limitation.NO_HANDOVER).isPresent()) {
+            return new Allow();
+        }
+        List<Member> replicas = component.membersWhere(each -> !each.leads());
+        Optional<Member> away = candidateAwayFrom(component, member, now.cordoned());
+        Optional<Member> coming = replicas.stream()
+                .filter(each -> !each.healthy()
+                        && (each.replicating() || now.inTransit().contains(each.name())))
+                .findFirst();
+        Optional<Member> any =
+                new CandidateRule(null, List.of(), Member.CAUGHT_UP_BYTES).best(component, now.cordoned());
+        if (away.isPresent()) {
+            return new SwitchOver(away.get());
+        } else if (coming.isPresent()) {
+            return new Delay(
+                    member.name() + " is the primary, and " + coming.get().condition());
+        } else if (any.isEmpty()) {
+            return new Allow();
+        }
+        // A new primary on a node that is being drained would have to move again, as would its successor.
+        return now.neighboursMayMove() || isOn(any.get(), now.cordoned())
+                ? new Delay(member.name() + " is the primary, and no replica is on a node that stays")
+                : new SwitchOver(any.get());
+    }
+
+    /** Returns the best replica that is neither on the primary's node nor on a cordoned one. */
+    static Optional<Member> candidateAwayFrom(Component component, Member primary, Set<String> cordoned) {
+        List<String> avoided =
+                component.namesWhere(each -> Objects.equals(each.node(), primary.node()) || isOn(each, cordoned));
+        return new CandidateRule(null, avoided, Member.CAUGHT_UP_BYTES).best(component);
+    }
+
+    private static boolean isOn(Member member, Set<String> nodes) {
+        return member.node() != null && nodes.contains(member.node());
+    }
+}

@@ -1,0 +1,101 @@
+package dev.dbops.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Database;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EvictionRuleTest {
+    /** Each member is its node's letter and its health. The first is the primary, and the node a is being drained if "cordoned" says so. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a HEALTHY, a HEALTHY, b HEALTHY | 0 |            | switch to db-2
+            a HEALTHY, b LAGGING            | 0 |            | delay
+            a HEALTHY, b DOWN               | 0 | in transit | delay
+            a HEALTHY, b DOWN               | 0 |            | allow
+            a HEALTHY                       | 0 |            | allow
+            a HEALTHY, a HEALTHY            | 0 | just begun | delay
+            a HEALTHY, a HEALTHY            | 0 | cordoned   | delay
+            a HEALTHY, a HEALTHY            | 0 |            | switch to db-1
+            a HEALTHY, a HEALTHY, b HEALTHY | 1 |            | allow
+            a HEALTHY, a HEALTHY, b DOWN    | 1 |            | delay
+            a HEALTHY, a HEALTHY, b DOWN    | 2 |            | allow
+            """)
+    void anEvictionWaitsOnlyForWhatCanHappen(String layout, int evicted, String circumstance, String expected) {
+        List<Member> members = new ArrayList<>();
+        for (String each : layout.split(", ", -1)) {
+            Health health = Health.valueOf(each.substring(2));
+            members.add(new Member(
+                    "db-" + members.size(),
+                    "uid",
+                    health != Health.DOWN,
+                    members.isEmpty() ? Role.PRIMARY : Role.REPLICA,
+                    health,
+                    null,
+                    false,
+                    null,
+                    false,
+                    Lag.Unit.BYTES.of(health == Health.LAGGING ? 1L << 30 : 0),
+                    each.substring(0, 1),
+                    null,
+                    null));
+        }
+        Workload workload = new Workload(
+                "StatefulSet db",
+                null,
+                Set.of(),
+                members.size(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+        Database database = new Database(
+                "patroni",
+                Topology.PRIMARY_AND_REPLICAS,
+                "db",
+                List.of(),
+                Map.of(),
+                null,
+                false,
+                false,
+                false,
+                false,
+                null,
+                null);
+        Component component = new Component("db", workload, database, members);
+
+        EvictionRule.Verdict verdict = EvictionRule.judge(
+                component,
+                members.get(evicted),
+                Disruption.whyNotDown(component, List.of("db-" + evicted)),
+                new EvictionRule.Circumstances(
+                        "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
+                        "cordoned".equals(circumstance) ? Set.of("a") : Set.of(),
+                        "just begun".equals(circumstance)));
+
+        assertThat(
+                        verdict instanceof EvictionRule.SwitchOver move
+                                ? "switch to " + move.candidate().name()
+                                : verdict instanceof EvictionRule.Delay ? "delay" : "allow")
+                .isEqualTo(expected);
+    }
+}
