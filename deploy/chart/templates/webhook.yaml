@@ -87,7 +87,7 @@ webhooks:
     admissionReviewVersions: [v1]
     failurePolicy: Ignore # a node must drain while dbops is away
     sideEffects: NoneOnDryRun
-    timeoutSeconds: 15
+    timeoutSeconds: 28
     clientConfig:
       service: {name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}, path: /evict/{{ include "dbops.evictionToken" . }}}
       caBundle: {{ $caBundle }}

@@ -42,9 +42,9 @@ import org.slf4j.LoggerFactory;
 public final class EvictionGuard {
 
     /** Less than the 15 minutes after which EKS gives up on a node. */
-    private static final Duration LONGEST_DELAY = Duration.ofMinutes(10);
+    public static final Duration LONGEST_DELAY = Duration.ofMinutes(10);
 
-    /** The API server waits 15 seconds, and then lets the eviction through. */
+    /** How long the database may take to say how its members are. */
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(9);
 
     /** How long a pod that was let go may still look healthy. */

@@ -112,7 +112,9 @@ public final class ResourceOptions {
                     tls,
                     new OperationAdmission(taskQueue, served, decisions, resources::noteDeletion),
                     new EvictionAdmission(
-                            Strings.nullToEmpty(System.getenv("DBOPS_EVICTION_TOKEN")), worker.evictionGuard()::review),
+                            Strings.nullToEmpty(System.getenv("DBOPS_EVICTION_TOKEN")),
+                            Duration.ofSeconds(15),
+                            worker.evictionGuard()::review),
                     logins,
                     new Gateway(runs, taskQueue, served, decisions, managementCenters));
             keepDeletingLogins(logins);

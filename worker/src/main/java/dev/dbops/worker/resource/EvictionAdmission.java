@@ -4,12 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Failures;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.node.EvictionGuard;
 import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,12 +29,32 @@ import org.slf4j.LoggerFactory;
 /**
  * The admission webhook for evictions. The API server does not authenticate itself, and a call may start a switchover, so only a call to the
  * secret path counts.
- *
- * @param guard says what the eviction of a pod, given by namespace and name, has to wait for
  */
-public record EvictionAdmission(String token, BiFunction<String, String, Optional<Pending>> guard) {
+public final class EvictionAdmission {
     public static final String PATH = "/evict/";
     private static final Logger LOG = LoggerFactory.getLogger(EvictionAdmission.class);
+
+    private final String token;
+    private final Duration timeToAnswer;
+    private final BiFunction<String, String, Optional<Pending>> guard;
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("eviction-%d")
+            .setDaemon(true)
+            .build());
+
+    /** Since when each pod's eviction has been too slow to check. */
+    private final Cache<String, Instant> slowSince =
+            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofMinutes(5)).build();
+
+    /**
+     * @param timeToAnswer less than the webhook's timeout, after which the API server would let a busy worker's evictions through unchecked
+     * @param guard says what the eviction of a pod, given by namespace and name, has to wait for
+     */
+    public EvictionAdmission(String token, Duration timeToAnswer, BiFunction<String, String, Optional<Pending>> guard) {
+        this.token = token;
+        this.timeToAnswer = timeToAnswer;
+        this.guard = guard;
+    }
 
     /** Answers an AdmissionReview. It denies only with 429, because evictors retry that, and give up on anything else. */
     public ObjectNode answer(String path, JsonNode review) {
@@ -47,9 +79,21 @@ public record EvictionAdmission(String token, BiFunction<String, String, Optiona
 
     private Optional<Pending> pending(String namespace, String pod) {
         try {
-            return guard.apply(namespace, pod);
-        } catch (RuntimeException failure) {
-            LOG.warn("Letting the eviction of {}/{} through unchecked: {}", namespace, pod, Faults.describe(failure));
+            return threads.submit(() -> guard.apply(namespace, pod))
+                    .get(timeToAnswer.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException slow) {
+            Instant since = slowSince.asMap().computeIfAbsent(namespace + "/" + pod, absent -> Instant.now());
+            return Pending.of("it is still checking " + pod)
+                    .filter(any -> since.plus(EvictionGuard.LONGEST_DELAY).isAfter(Instant.now()));
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        } catch (ExecutionException failure) {
+            LOG.warn(
+                    "Letting the eviction of {}/{} through unchecked: {}",
+                    namespace,
+                    pod,
+                    Faults.describe(Objects.requireNonNullElse(failure.getCause(), failure)));
             return Optional.empty();
         }
     }

@@ -5,18 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Pending;
 import dev.dbops.platform.Document;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EvictionAdmissionTest {
     private final List<String> asked = new ArrayList<>();
-    private final EvictionAdmission delaying = new EvictionAdmission("secret", (namespace, pod) -> {
-        asked.add(namespace + "/" + pod);
-        return Pending.of("pg-0 is the primary");
-    });
+    private final EvictionAdmission delaying =
+            new EvictionAdmission("secret", Duration.ofMinutes(1), (namespace, pod) -> {
+                asked.add(namespace + "/" + pod);
+                return Pending.of("pg-0 is the primary");
+            });
 
     @Test
     void aDelayIsA429() {
@@ -41,7 +45,7 @@ class EvictionAdmissionTest {
 
     @Test
     void aFailureLetsTheEvictionThrough() {
-        EvictionAdmission failing = new EvictionAdmission("secret", (namespace, pod) -> {
+        EvictionAdmission failing = new EvictionAdmission("secret", Duration.ofMinutes(1), (namespace, pod) -> {
             throw new IllegalStateException("Temporal is away");
         });
 
@@ -49,6 +53,19 @@ class EvictionAdmissionTest {
                         .path("allowed")
                         .asBoolean())
                 .isTrue();
+    }
+
+    @Test
+    void aSlowCheckIsA429BecauseTheApiServerWouldTakeSilenceForAYes() {
+        CompletableFuture<Optional<Pending>> never = new CompletableFuture<>();
+        EvictionAdmission slow =
+                new EvictionAdmission("secret", Duration.ofMillis(1), (namespace, pod) -> never.join());
+
+        assertThat(answer(slow, "/evict/secret", "\"dryRun\": false")
+                        .at("/status/code")
+                        .asInt())
+                .isEqualTo(429);
+        never.complete(Optional.empty());
     }
 
     private static JsonNode answer(EvictionAdmission admission, String path, String fields) {
