@@ -193,6 +193,7 @@ class KubeBlocksEngineTest {
                         "container",
                         "mayFallBack",
                         "holdsState",
+                        "copyable",
                         "scaler",
                         "needsBootstrap",
                         "failover");
