@@ -75,7 +75,7 @@ public final class FakeContainer implements PodShell {
     public static Stream<Path> onThisMachine(String program) {
         return Stream.of(System.getenv("PATH").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, program).toAbsolutePath())
-                .filter(Files::isExecutable);
+                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path));
     }
 
     public ComponentState state() {
