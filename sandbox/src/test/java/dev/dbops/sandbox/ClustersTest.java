@@ -27,8 +27,8 @@ class ClustersTest extends SimulatedTest {
         assertThat(all.exit()).isZero();
         assertThat(all.out().lines().skip(1).map(line -> line.replaceAll(" +", " ")))
                 .containsExactly(
-                        namespace.name() + " db Workloads profile 1 2/2 db-0 - - - not checked",
-                        namespace.name() + " idle Workloads profile 1 0/0 - - - - stopped");
+                        namespace.name() + " db Workloads profile 1 2/2 db-0 - - - - - not checked",
+                        namespace.name() + " idle Workloads profile 1 0/0 - - - - - - stopped");
         assertThat(dbops("clusters --unhealthy").exit()).isZero();
         assertThat(names(dbops("clusters -l app.kubernetes.io/instance=web"))).containsExactly("web");
         assertThat(namespace.writes()).isEmpty();

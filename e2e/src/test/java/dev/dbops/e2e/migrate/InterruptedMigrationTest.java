@@ -2,7 +2,6 @@ package dev.dbops.e2e.migrate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,7 +47,8 @@ class InterruptedMigrationTest {
         assertThat(writers.during(
                         () -> {
                             String id = start("pg", "new");
-                            for (String step : Iterables.concat(BEFORE_CUT_OVER, List.of("cut over"))) {
+                            for (String step : Stream.concat(BEFORE_CUT_OVER.stream(), Stream.of("cut over"))
+                                    .toList()) {
                                 awaitStep(id, step);
                                 Shell.pause(Duration.ofMillis(400));
                                 restartWorker();
