@@ -52,7 +52,7 @@ class ChartUpgradeTest {
                                     "-o",
                                     "jsonpath={.rules[*].resources[*]}")
                             .out())
-                    .isEqualTo("subjectaccessreviews logins storageclasses");
+                    .isEqualTo("operations operations/status subjectaccessreviews logins storageclasses");
         } finally {
             Shell.run("helm", "uninstall", "dbops", "-n", home);
             Shell.run("kubectl", "delete", "namespace", home, "--wait=false");
