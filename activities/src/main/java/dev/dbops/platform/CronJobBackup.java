@@ -151,6 +151,7 @@ final class CronJobBackup implements BackupMethod {
                 .withName(name)
                 .withNamespace(namespace)
                 .addToLabels(LABEL, cronJob)
+                .addToAnnotations(Managers.NOT_FROM_GIT)
                 .withOwnerReferences(owners)
                 .endMetadata()
                 .withNewSpecLike(template.getSpec())

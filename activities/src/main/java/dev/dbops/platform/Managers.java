@@ -26,6 +26,15 @@ public final class Managers {
     /** The annotation in which a user names a workload's operator that dbops cannot detect, or says "none" if the operator has been removed. */
     private static final String ANNOTATION = "dbops.dev/owner";
 
+    /**
+     * The annotations for an object that dbops creates with the user's labels and no owner. Argo CD may track by one of those labels, and would
+     * then prune the object as one that was removed from git.
+     */
+    public static final Map<String, String> NOT_FROM_GIT = Map.of(
+            "argocd.argoproj.io/sync-options", "Prune=false,Delete=false",
+            "argocd.argoproj.io/compare-options", "IgnoreExtraneous",
+            "argocd.argoproj.io/ignore-healthcheck", "true");
+
     private Managers() {}
 
     /** Returns the controller or operator that manages the object, even if it sets no ownerReference, or empty if none. */

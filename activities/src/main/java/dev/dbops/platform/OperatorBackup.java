@@ -75,6 +75,7 @@ public interface OperatorBackup extends BackupMethod {
                 .withName(name)
                 .withNamespace(cluster().namespace())
                 .withLabels(labels())
+                .withAnnotations(Managers.NOT_FROM_GIT)
                 .build());
         backup.setAdditionalProperty("spec", spec());
         backups().resource(backup).create();

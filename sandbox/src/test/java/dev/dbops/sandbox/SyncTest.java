@@ -6,6 +6,7 @@ import dev.dbops.sandbox.api.Kind;
 import dev.dbops.sandbox.cluster.Manifests;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import org.junit.jupiter.api.Test;
 
 /** A tool that syncs unasked. */
@@ -26,6 +27,20 @@ class SyncTest extends SimulatedTest {
                 "db",
                 now -> now.getSpec().setUpdateStrategy(new StatefulSetUpdateStrategy(null, "OnDelete")));
         succeed("resize db --cpu 2");
+    }
+
+    @Test
+    void aBackupJobWithTheApplicationsLabelIsNotForPruning() {
+        namespace.create(Manifests.cluster("db", 1));
+        Given.backup(namespace, "['true']");
+
+        succeed("backup db");
+
+        assertThat(namespace.all(Job.class))
+                .singleElement()
+                .satisfies(job -> assertThat(job.getMetadata().getAnnotations())
+                        .containsEntry("argocd.argoproj.io/sync-options", "Prune=false,Delete=false")
+                        .containsEntry("argocd.argoproj.io/compare-options", "IgnoreExtraneous"));
     }
 
     @Test
