@@ -5,6 +5,7 @@ import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -154,6 +155,23 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return (Pods.name(workload) + "-").startsWith(release + "-")
                 || (Pods.label(workload, "heritage").isPresent()
                         && release.equals(selector(workload).getMatchLabels().get(RELEASE)));
+    }
+
+    /**
+     * Returns the instance label of the workload's pods, if the workload itself has another. Where Argo CD tracks by that label, it overwrites
+     * the workload's with the name of the Application, and leaves the pod template as it is in git.
+     */
+    public static Optional<String> originalInstance(HasMetadata workload) {
+        PodTemplateSpec template = workload instanceof StatefulSet set
+                ? set.getSpec().getTemplate()
+                : workload instanceof Deployment deployment
+                        ? deployment.getSpec().getTemplate()
+                        : null;
+        return Optional.ofNullable(template)
+                .map(PodTemplateSpec::getMetadata)
+                .map(metadata -> metadata.getLabels().get(INSTANCE))
+                .filter(original ->
+                        !Pods.label(workload, INSTANCE).orElse(original).equals(original));
     }
 
     public static LabelSelector selector(HasMetadata workload) {

@@ -123,7 +123,7 @@ public final class Clusters {
                 .flatMap(platform -> platform.find(cluster).stream())
                 .toList();
         if (operated.isEmpty()) {
-            return plain.find(cluster).orElseThrow(() -> notFound(cluster));
+            return plain.find(cluster).or(() -> plain.findRelabelled(cluster)).orElseThrow(() -> notFound(cluster));
         }
         Predicate<HasMetadata> ignored = resource -> Pods.hasAnnotation(resource, IGNORE, "true");
         List<ManagedCluster> wanted = new ArrayList<>(operated);
@@ -166,7 +166,10 @@ public final class Clusters {
     }
 
     public boolean exists(ClusterRef cluster) {
-        return platforms.stream().anyMatch(platform -> platform.find(cluster).isPresent());
+        return platforms.stream()
+                .anyMatch(platform -> platform.find(cluster)
+                        .or(() -> platform.findRelabelled(cluster))
+                        .isPresent());
     }
 
     /** Returns the namespace and name of the cluster that a StatefulSet or Deployment belongs to. */
@@ -242,9 +245,15 @@ public final class Clusters {
         return wholeRelease(ref, cluster).orElse(cluster).approvalPoints();
     }
 
-    /** Returns the Helm release of a workload that was called by its own name, so that this name escapes no approval or window of the release. */
+    /** Returns the Helm release or Argo CD Application of workloads that were called by their own name, so that this name escapes none of its approvals or windows. */
     private Optional<ManagedCluster> wholeRelease(ClusterRef ref, ManagedCluster part) {
-        if (part.resources().size() != 1) {
+        Optional<String> application = part.resources().stream()
+                .filter(each -> ClusterNames.originalInstance(each).equals(Optional.of(ref.name())))
+                .findFirst()
+                .flatMap(each -> Pods.label(each, ClusterNames.INSTANCE));
+        if (application.isPresent()) {
+            return platforms.get(platforms.size() - 1).find(new ClusterRef(ref.namespace(), application.get()));
+        } else if (part.resources().size() != 1) {
             return Optional.empty();
         }
         HasMetadata workload = part.resources().get(0);

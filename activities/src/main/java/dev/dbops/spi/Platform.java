@@ -45,4 +45,9 @@ public interface Platform {
     default Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return Optional.empty();
     }
+
+    /** Finds a cluster by the name that it had before a deploy tool relabelled it. Asked only if no platform has a cluster of that name. */
+    default Optional<ManagedCluster> findRelabelled(ClusterRef cluster) {
+        return Optional.empty();
+    }
 }

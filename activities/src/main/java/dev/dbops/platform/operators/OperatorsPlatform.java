@@ -49,6 +49,12 @@ public record OperatorsPlatform(
                 .or(() -> found);
     }
 
+    @Override
+    public Optional<ManagedCluster> findRelabelled(ClusterRef cluster) {
+        return plain.findRelabelled(cluster)
+                .filter(found -> found.resources().stream().noneMatch(Parts::isPart));
+    }
+
     private Optional<ManagedCluster> operated(ClusterRef cluster) {
         Parts parts = parts(cluster.namespace());
         List<HasMetadata> workloads = parts.called(cluster.name());

@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +51,32 @@ public record WorkloadsPlatform(
 
     @Override
     public Optional<ManagedCluster> find(ClusterRef cluster) {
-        return cluster(workloads(cluster));
+        return cluster(workloads(cluster), workload -> true);
+    }
+
+    @Override
+    public Optional<ManagedCluster> findRelabelled(ClusterRef cluster) {
+        ClusterNames names =
+                cache == null ? ClusterNames.in(api, cluster.namespace()) : cache.apply(cluster.namespace());
+        Predicate<HasMetadata> relabelled =
+                workload -> ClusterNames.originalInstance(workload).equals(Optional.of(cluster.name()));
+        List<String> labels = names.workloads().stream()
+                .filter(relabelled)
+                .map(names::clusterOf)
+                .distinct()
+                .toList();
+        if (labels.size() > 1) {
+            throw new Refusal("the pods labelled " + ClusterNames.INSTANCE + "=" + cluster.name()
+                    + " belong to the clusters " + Names.list(labels) + "; name one of those");
+        }
+        return labels.stream().findFirst().flatMap(label -> cluster(names.called(label), relabelled));
     }
 
     @Override
     public Optional<String> queueOf(HasMetadata resource) {
+        if (ClusterNames.originalInstance(resource).isPresent()) {
+            return Pods.label(resource, ClusterNames.INSTANCE);
+        }
         boolean workload = resource instanceof StatefulSet || resource instanceof Deployment;
         return Pods.label(resource, ClusterNames.RELEASE)
                 .filter(release ->
@@ -64,24 +86,26 @@ public record WorkloadsPlatform(
     }
 
     /** Reads the workloads again. Returns empty if any has been deleted, or relabelled so that it may now belong to another cluster. */
-    Optional<ManagedCluster> readAgain(List<HasMetadata> known) {
+    private Optional<ManagedCluster> readAgain(List<HasMetadata> known, Predicate<HasMetadata> wanted) {
         List<HasMetadata> workloads = known.stream()
                 .flatMap(old -> Stream.ofNullable(api.resource(old).get())
                         .filter(now -> Stream.of(ClusterNames.INSTANCE, ClusterNames.RELEASE)
                                 .allMatch(key -> Pods.label(now, key).equals(Pods.label(old, key)))))
                 .toList();
-        return workloads.size() == known.size() ? cluster(workloads) : Optional.empty();
+        return workloads.size() == known.size() ? cluster(workloads, wanted) : Optional.empty();
     }
 
-    private Optional<ManagedCluster> cluster(List<HasMetadata> workloads) {
+    /** Components are named among all the workloads, so that they and their stop records have one name, however the cluster was called. */
+    private Optional<ManagedCluster> cluster(List<HasMetadata> all, Predicate<HasMetadata> wanted) {
+        List<HasMetadata> workloads = all.stream().filter(wanted).toList();
         if (workloads.isEmpty()) {
             return Optional.empty();
         }
         List<ComponentSpec> specs = workloads.stream()
-                .map(workload -> WorkloadsCluster.specOf(workload, workloads))
+                .map(workload -> WorkloadsCluster.specOf(workload, all))
                 .toList();
         var components = WorkloadsCluster.componentsOf(api, specs, engines);
-        return Optional.of(new WorkloadsCluster("Workloads", workloads, components, () -> readAgain(workloads)));
+        return Optional.of(new WorkloadsCluster("Workloads", workloads, components, () -> readAgain(all, wanted)));
     }
 
     @Override
