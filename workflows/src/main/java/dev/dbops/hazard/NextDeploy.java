@@ -7,6 +7,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
@@ -26,6 +27,10 @@ final class NextDeploy {
     private static final String REMEDY =
             "make the same change in the Helm values or Git manifests that it is deployed from";
 
+    /** Kubernetes gives a field that is deleted from an applied manifest its default, so the obvious remedy would remove members. */
+    private static final String FREE_REPLICAS =
+            "do not delete spec.replicas from Git, which scales it to 1; first suspend syncing or have it ignore that field";
+
     private NextDeploy() {}
 
     /** Returns a hazard if an Argo CD or Flux sync would do harm during the operation, or while the cluster is stopped. Helm never syncs by itself. */
@@ -37,13 +42,18 @@ final class NextDeploy {
             return Optional.empty();
         }
         String opening = tool + " manages " + workload.title() + ", and a sync ";
+        boolean setsReplicas = deployer == null
+                ? !workload.has(Workload.Trait.OPERATED)
+                : deployer.sets().contains(REPLICAS);
         if (stops) {
-            boolean starts = deployer == null
-                    ? !workload.has(Workload.Trait.OPERATED)
-                    : deployer.sets().contains(REPLICAS);
             String message = opening + "would start it again, without the checks of dbops start";
-            String remedy = "remove spec.replicas from the workload's manifest in Git, or suspend syncing";
-            return starts ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy)) : Optional.empty();
+            return setsReplicas
+                    ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, FREE_REPLICAS))
+                    : Optional.empty();
+        } else if (setsReplicas && fields.containsKey(REPLICAS) && isRunningQuorum(component)) {
+            String message = opening
+                    + "would put back the number of pods but not the database's list of members, which can cost it its quorum";
+            return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, FREE_REPLICAS));
         }
         boolean onDelete =
                 workload.revision() != null && workload.revision().onDelete() && workload.heldRollout() == null;
@@ -57,6 +67,10 @@ final class NextDeploy {
                 "make the change in Git instead, with spec.updateStrategy.type set to OnDelete, then run dbops rollout";
         String remedy = workload.revision() == null ? REMEDY : rollout;
         return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy));
+    }
+
+    private static boolean isRunningQuorum(Component component) {
+        return component.database().topology() == Topology.QUORUM && component.replicas() > 0;
     }
 
     /** Returns whether the component is a stateless Deployment, whose pods can safely be replaced at any time. */

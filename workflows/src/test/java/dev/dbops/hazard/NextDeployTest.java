@@ -7,6 +7,7 @@ import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
@@ -43,17 +44,38 @@ class NextDeployTest {
                 .contains("will keep this change");
     }
 
+    @Test
+    void aQuorumIsNotScaledWhileASyncWouldPutItsPodsBack() {
+        Deployer argo = new Deployer("Argo CD", false, List.of("spec.replicas"), Map.of());
+        Deployer leavesTheCount = new Deployer("Argo CD", false, List.of(), Map.of());
+
+        assertThat(hazard(argo, Topology.QUORUM, 3, replicas(4)).refuses()).isTrue();
+        assertThat(hazard(argo, Topology.QUORUM, 3, replicas(2)).refuses()).isTrue();
+        assertThat(hazard(argo, Topology.QUORUM, 0, replicas(3)).refuses())
+                .as("a start")
+                .isFalse();
+        assertThat(hazard(argo, Topology.PRIMARY_AND_REPLICAS, 3, replicas(4)).refuses())
+                .isFalse();
+        assertThat(hazard(leavesTheCount, Topology.QUORUM, 3, replicas(4)).refuses())
+                .isFalse();
+        assertThat(hazard(HELM_4, Topology.QUORUM, 3, replicas(4)).refuses()).isFalse();
+    }
+
     private static Disturbance replicas(int count) {
         return Disturbance.SpecChange.ofReplicas("db", count);
     }
 
     private static String forecast(Deployer deployer, Disturbance... plan) {
-        Component plain = Examples.healthy(0, 3);
+        return hazard(deployer, Topology.PRIMARY_AND_REPLICAS, 3, plan).message();
+    }
+
+    private static Hazard hazard(Deployer deployer, Topology topology, int size, Disturbance... plan) {
+        Component plain = Examples.with(Examples.healthy(0, size), topology);
         Workload workload = new Workload(
                 "StatefulSet db",
                 Workload.ReplacedBy.BY_DBOPS,
                 Set.of(),
-                3,
+                size,
                 null,
                 plain.workload().template(),
                 null,
@@ -69,6 +91,6 @@ class NextDeployTest {
                 .filter(hazard -> hazard.is(HazardCode.REVERTED_BY_OWNER))
                 .toList();
         assertThat(forecasts).hasSize(1);
-        return forecasts.get(0).message();
+        return forecasts.get(0);
     }
 }
