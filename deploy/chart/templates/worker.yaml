@@ -20,7 +20,9 @@ spec:
   serviceName: {{ include "dbops.name" . }}
   podManagementPolicy: Parallel # so that an upgrade also replaces a pod that is not Ready
   volumeClaimTemplates:
-    - metadata: {name: temporal}
+    - apiVersion: v1 # Kubernetes would add these two, which Argo CD's server-side apply takes for drift
+      kind: PersistentVolumeClaim
+      metadata: {name: temporal}
       spec:
         accessModes: [ReadWriteOnce]
         resources:
