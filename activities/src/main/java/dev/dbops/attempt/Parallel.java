@@ -1,5 +1,6 @@
 package dev.dbops.attempt;
 
+import java.util.concurrent.CompletableFuture;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +22,11 @@ public final class Parallel {
     });
 
     private Parallel() {}
+
+    /** Starts work on another thread, which does not notice a cancellation. */
+    public static <R> CompletableFuture<R> start(Supplier<R> work) {
+        return CompletableFuture.supplyAsync(work, THREADS);
+    }
 
     /** Applies {@code work} to all items in parallel. An item that exceeds the time limit gets its result from {@code slow} instead. */
     public static <T, R> List<R> mapWithin(Duration limit, List<T> items, Function<T, R> work, Function<T, R> slow) {

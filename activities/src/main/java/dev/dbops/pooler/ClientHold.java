@@ -274,7 +274,7 @@ public final class ClientHold {
         PgBouncer pod = pooler.pod();
         try {
             Duration quiet = pausedFor();
-            List<Primary.Reached> reached = primary.reachedFrom(pod, pooler.routes());
+            List<Primary.Reached> reached = primary.reachedFrom(pod, pod.awaitTrace(pooler.routes()));
             if (pooler.followsProbes(reached, services, quiet)
                     && (reached.stream().allMatch(Primary.Reached::seen) || selectedForLong(pod))) {
                 paused.release(pod);

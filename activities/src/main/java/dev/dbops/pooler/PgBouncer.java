@@ -111,8 +111,16 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
 
     /** Opens a test connection from the PgBouncer pod to each host and port, and returns those that connected. */
     List<Trace> trace(Collection<Route> routes) {
-        String calls =
-                routes.stream().map(route -> "trace " + words(route) + " &\n").collect(joining());
+        return trace("trace", routes);
+    }
+
+    /** Like {@link #trace}, but keeps trying for a few seconds, for Services whose endpoints are changing. */
+    List<Trace> awaitTrace(Collection<Route> routes) {
+        return trace("await_trace", routes);
+    }
+
+    private List<Trace> trace(String function, Collection<Route> routes) {
+        String calls = routes.stream().map(route -> function + " " + words(route) + " &\n").collect(joining());
         return run("trace", "scratch=" + SCRATCH + "\n" + TRACE + calls + "wait").rows("trace", 4).stream()
                 .map(row -> new Trace(new Route(row.get(0), row.get(1)), row.get(2), row.get(3)))
                 .toList();

@@ -129,7 +129,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
             unseen.removeIf(primary::isBypassedBy);
             List<PgBouncer.Trace> seen = new ArrayList<>();
             for (int attempt = 0; attempt < PROBES && !unseen.isEmpty(); attempt++) {
-                primary.reachedFrom(pod, unseen).forEach(probe -> seen.add(probe.trace()));
+                primary.reachedFrom(pod, pod.trace(unseen)).forEach(probe -> seen.add(probe.trace()));
                 seen.forEach(trace -> unseen.remove(trace.route()));
             }
             return new PoolerSurvey(List.of(new PoolerPod(pod, inspection, seen)), List.of());

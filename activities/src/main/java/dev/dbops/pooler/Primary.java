@@ -41,8 +41,7 @@ record Primary(ComponentState state, Pod pod, String container, Services service
     }
 
     /** Returns the test connections from the PgBouncer pod that show up in the primary's /proc/net/tcp. If NAT hides one, tries a test login. */
-    List<Reached> reachedFrom(PgBouncer pooler, Collection<Route> routes) {
-        List<PgBouncer.Trace> traces = pooler.trace(routes);
+    List<Reached> reachedFrom(PgBouncer pooler, List<PgBouncer.Trace> traces) {
         String sockets = sockets(traces);
         List<Reached> reached = new ArrayList<>();
         List<PgBouncer.Trace> unseen = new ArrayList<>();

@@ -19,15 +19,16 @@ ends() {
     awk '/socket:/ { gsub(/[^0-9]/, "", $NF); own[$NF] = 1 } $4 == "01" && $10 in own { print $2 "\t" $3; exit }'
 }
 
-# trace HOST PORT: connects to PostgreSQL, and prints both addresses in the format of /proc/net/tcp. It sends a dummy cancel request
-# so that the server closes first, which keeps the connection visible in the server's /proc/net/tcp for a minute (TIME_WAIT).
+# trace HOST PORT [TICKS]: connects to PostgreSQL, and prints both addresses in the format of /proc/net/tcp. It sends a dummy cancel
+# request so that the server closes first, which keeps the connection visible in the server's /proc/net/tcp for a minute (TIME_WAIT).
+# Fails if there is no connection after TICKS hundredths of a second.
 trace() {
   pipe=$(mktemp -u "${scratch?}/dbops-trace.XXXXXX") && mkfifo "$pipe" || return
   dial "$1" "$2" 16 <"$pipe" >/dev/null 2>&1 &
   caller=$! found='' tries=0
   exec 4>"$pipe"
   rm "$pipe"
-  while [ -z "$found" ] && [ $((tries += 1)) -lt 100 ] && kill -0 "$caller" 2>/dev/null; do
+  while [ -z "$found" ] && [ $((tries += 1)) -le "${3:-100}" ] && kill -0 "$caller" 2>/dev/null; do
     sleep 0.01
     found=$(ends "$caller")
   done
@@ -38,6 +39,18 @@ trace() {
   fi
   kill "$caller" 2>/dev/null
   wait "$caller"
+  [ -n "$found" ]
+}
+
+# await_trace HOST PORT: like trace, for a Service that is about to get an endpoint. Until then it may drop a SYN, which TCP
+# repeats only after a second, so connect anew many times. The last connection has time for a slow network.
+await_trace() {
+  attempts=0
+  while [ $((attempts += 1)) -le 30 ]; do
+    trace "$1" "$2" 3 && return
+    sleep 0.01
+  done
+  trace "$1" "$2"
 }
 
 begin_login() { # DIAL HOST PORT USER: starts a PostgreSQL login, prints the reply's first byte, and disconnects 5 s later

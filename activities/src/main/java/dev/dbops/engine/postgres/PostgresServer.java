@@ -132,6 +132,16 @@ public record PostgresServer(
         Probes.ifResponds(() -> run(state, pod, container, "checkpoint", command, LIMIT.multipliedBy(2)));
     }
 
+    /** Waits about 20 seconds for a running PostgreSQL to exit, and returns whether it did. */
+    public static boolean awaitExit(ComponentState state, Pod pod, String container) {
+        String script = """
+                tries=0
+                while [ -f "$data/postmaster.pid" ]; do [ $((tries += 1)) -le 1000 ] || exit; sleep 0.02; done
+                echo exited
+                """;
+        return run(state, pod, container, "exit", script, LIMIT).contains("exited");
+    }
+
     static PostgresServer parse(String name, String output) {
         List<String> state = lines(output, "state");
         Stream<String> free = lines(output, "free").stream().filter(kib -> kib.matches("\\d{1,18}"));

@@ -150,7 +150,7 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
         Predicate<Pod> labelled = pod -> PatroniMember.labelSaysPrimary(pod, roleLabel);
         List<PatroniMember> members = new ArrayList<>();
         for (Predicate<Pod> batch : List.of(labelled, labelled.negate())) {
-            members.addAll(Parallel.map(pods.stream().filter(batch).toList(), pod -> ask(state, pod)));
+            members.addAll(Parallel.map(pods.stream().filter(batch).toList(), pod -> api.member(state, pod)));
         }
         Optional<Set<String>> synchronous = members.stream()
                 .filter(PatroniMember::isPrimary)
@@ -179,7 +179,7 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
         for (Member member : seen.members()) {
             Optional<Pod> pod = state.pod(member.name());
             if (member.health() == Health.AILING && !member.leads() && pod.isPresent()) {
-                PatroniMember standby = ask(state, pod.get());
+                PatroniMember standby = api.member(state, pod.get());
                 long timeline = standby.status().path("timeline").asLong();
                 new PostgresData(container())
                         .divergence(state, seen, standby.name(), timeline, standby.position())
@@ -197,26 +197,8 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
 
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
-        ObjectNode request = Payloads.json().createObjectNode();
-        request.put("leader", handover.from().name());
-        request.put("candidate", handover.to().name());
-        Pod primary = state.requirePod(handover.from());
-        PatroniApi.Reply reply = api.call(state, primary, "POST", "/switchover", request);
-        // Two errors are not refusals: "leader name does not match" means that an earlier attempt already switched
-        // over, and a 503 may be only a timeout.
-        boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
-                || (reply.status() == 503 && reply.body().contains("failed") && holdsLeaderLock(state, primary));
-        if (refused) {
-            throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
-                    + api.reason(reply, primary) + "; " + handover.from().name() + " is still primary");
-        }
-    }
-
-    /** Returns whether the pod is still Patroni's leader. Patroni can reply "failed" to a switchover that is about to succeed, so we check. */
-    private boolean holdsLeaderLock(ComponentState state, Pod pod) {
-        PatroniMember primary = ask(state, pod);
-        return primary.isPrimary() && !primary.status().path("cluster_unlocked").asBoolean();
-    }
+new PatroniSwitchover(api, container(), roleLabel()).request(state, handover);
+}
 
     /** Returns the standbys that have received WAL but are not replaying it, which would block their promotion however small the lag. */
     private Set<String> stuckInReplay(ComponentState state, List<PatroniMember> members) {
@@ -225,17 +207,11 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
         for (int check = 0; check < REPLAY_CHECKS && !stuck.isEmpty(); check++) {
             LockSupport.parkNanos(FIRST_PAUSE.multipliedBy(1L << check).toNanos());
             stuck = stuck.stream()
-                    .filter(before -> ask(state, before.pod()).position() == before.position())
+                    .filter(before -> api.member(state, before.pod()).position() == before.position())
                     .filter(standby -> !PostgresServer.awaitsWal(state, standby.pod(), container()))
                     .toList();
         }
         return stuck.stream().map(PatroniMember::name).collect(Collectors.toSet());
-    }
-
-    private PatroniMember ask(ComponentState state, Pod pod) {
-        return Probes.attempt(
-                () -> new PatroniMember(pod, api.status(state, pod), null),
-                why -> new PatroniMember(pod, Payloads.json().missingNode(), why));
     }
 
     /** Returns the names of the synchronous standbys, or empty if Patroni's synchronous_mode is off. */

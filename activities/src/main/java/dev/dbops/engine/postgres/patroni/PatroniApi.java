@@ -1,5 +1,6 @@
 package dev.dbops.engine.postgres.patroni;
 
+import dev.dbops.engine.Probes;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -60,6 +61,12 @@ public final class PatroniApi {
     JsonNode status(ComponentState state, Pod pod) {
         JsonNode status = read(state, pod, "/health");
         return status.path("state").asText().equals("unknown") ? read(state, pod, "/patroni") : status;
+    }
+
+    /** Returns the member's status, or the reason that its Patroni did not respond. */
+    PatroniView.PatroniMember member(ComponentState state, Pod pod) {
+        return Probes.attempt(() -> new PatroniView.PatroniMember(pod, status(state, pod), null),
+          why -> new PatroniView.PatroniMember(pod, Payloads.json().missingNode(), why));
     }
 
     public JsonNode read(ComponentState state, Pod pod, String path) {
