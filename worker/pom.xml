@@ -126,6 +126,7 @@
                 <user>65532:65532</user>
                 <mainClass>dev.dbops.worker.Main</mainClass>
                 <jvmFlags>
+                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
                   <jvmFlag>-XX:+UseSerialGC</jvmFlag>
                   <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
                   <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>

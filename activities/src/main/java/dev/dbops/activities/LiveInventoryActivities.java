@@ -3,6 +3,8 @@ package dev.dbops.activities;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import dev.dbops.activities.doctor.LiveDoctorActivities;
 import dev.dbops.activities.queue.LeaseQueueActivities;
@@ -33,8 +35,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Lists clusters for "dbops clusters", a few at a time. An error in one cluster or namespace is reported in its row, and stops nothing else. */
-public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities queues, LiveDoctorActivities doctor)
-        implements InventoryActivities {
+public final class LiveInventoryActivities implements InventoryActivities {
     private static final int AT_ONCE = 10;
     private static final Duration CLUSTER_LIMIT = Duration.ofSeconds(30);
     private static final Duration PODS_LIMIT = Duration.ofSeconds(2);
@@ -46,13 +47,33 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
     /** The cluster name shown in the error row for a namespace that could not be listed. */
     private static final String ANY = "*";
 
+    private final Clusters clusters;
+    private final LeaseQueueActivities queues;
+    private final LiveDoctorActivities doctor;
+
+    /** What is left to inspect, by the request for the next page. Listing everything again for each page would take quadratic time. */
+    private final Cache<ClustersRequest, Listing> unfinished = CacheBuilder.newBuilder()
+            .expireAfterWrite(Duration.ofSeconds(20))
+            .maximumSize(4)
+            .build();
+
+    private record Listing(Clusters finder, List<ClusterRef> clusters) {}
+
+    public LiveInventoryActivities(Clusters clusters, LeaseQueueActivities queues, LiveDoctorActivities doctor) {
+        this.clusters = clusters;
+        this.queues = queues;
+        this.doctor = doctor;
+    }
+
     @Override
     public Inventory takeInventory(ClustersRequest request) {
-        Clusters finder = clusters.withCache();
+        Listing earlier = unfinished.asMap().remove(request);
+        Clusters finder = earlier == null ? clusters.withCache() : earlier.finder();
         List<String> namespaces =
                 request.namespace() == null ? clusters.kubernetes().namespaces() : List.of(request.namespace());
         List<Item> unlisted = new ArrayList<>();
-        List<ClusterRef> left = select(finder, request, namespaces, unlisted).stream()
+        List<ClusterRef> all = earlier == null ? select(finder, request, namespaces, unlisted) : earlier.clusters();
+        List<ClusterRef> left = all.stream()
                 .filter(cluster -> request.after() == null || Clusters.ORDER.compare(cluster, request.after()) > 0)
                 .toList();
 
@@ -64,6 +85,8 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         for (List<ClusterRef> some : Lists.partition(left, AT_ONCE)) {
             if (last != null
                     && (characters > PAGE_CHARACTERS || Heartbeat.spent().compareTo(PAGE_TIME) > 0)) {
+                unfinished.put(
+                        new ClustersRequest(request.namespace(), request.selector(), last), new Listing(finder, left));
                 return new Inventory(clusters.kubernetes().server(), items, warnings, last);
             }
             List<Item> seen = inspect(finder, some, request.selector() != null);
@@ -108,7 +131,8 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
             if (!selected && !mayBeADatabase(found)) {
                 return Optional.empty();
             }
-            Description seen = Description.of(finder.survey(cluster, found, false), queues.readQueue(finder, cluster));
+            Description seen = Description.of(
+                    finder.survey(cluster, found, false), queues.readNamedQueue(finder.queueOf(cluster, found)));
             return Optional.of(Item.of(
                     BackupMethods.exist(found)
                             ? seen.with(new BackupTimes(finder.api(), cluster, found).ages())

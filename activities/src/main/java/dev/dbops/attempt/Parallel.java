@@ -1,10 +1,10 @@
 package dev.dbops.attempt;
 
-import java.util.concurrent.CompletableFuture;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;

@@ -11,15 +11,16 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Groups the StatefulSets and Deployments of a namespace into clusters: by instance label, else by Helm release, else by their own name. The label
@@ -32,8 +33,22 @@ public record ClusterNames(List<HasMetadata> workloads) {
     private static final int LONGEST_LABEL = 63;
     private static final String INSTALLED_AS = "meta.helm.sh/release-name";
 
+    /** Reads the whole namespace, as {@link WorkloadSummaries}. */
     public static ClusterNames in(KubernetesClient api, String namespace) {
-        return new ClusterNames(selected(api, namespace, ""));
+        return new ClusterNames(WorkloadSummaries.list(api, namespace, ""));
+    }
+
+    /** Keeps only the workloads that could belong to the named cluster, since {@link #called} compares each with every other. */
+    public ClusterNames around(String name) {
+        Set<String> names = new HashSet<>(Set.of(name));
+        workloads.stream()
+                .filter(each -> Pods.name(each).equals(name))
+                .forEach(each -> Pods.label(each, RELEASE).ifPresent(names::add));
+        return new ClusterNames(workloads.stream()
+                .filter(each -> names.contains(Pods.name(each))
+                        || Pods.label(each, RELEASE).filter(names::contains).isPresent()
+                        || Pods.label(each, INSTANCE).filter(names::contains).isPresent())
+                .toList());
     }
 
     /**
@@ -58,16 +73,14 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return new ClusterNames(List.copyOf(found.values()));
     }
 
-    /** Lists the StatefulSets and then the Deployments that match the label selector. A null namespace means all namespaces. */
-    public static List<HasMetadata> selected(KubernetesClient api, @Nullable String namespace, String selector) {
-        List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, selector));
-        found.addAll(Lookup.list(api.apps().deployments(), namespace, selector));
-        return found;
-    }
-
     /** Lists the StatefulSets and Deployments with this label. Returns none if the value is too long to be a label value. */
     public static List<HasMetadata> labelled(KubernetesClient api, String namespace, String key, String value) {
-        return value.length() > LONGEST_LABEL ? List.of() : selected(api, namespace, key + "=" + value);
+        if (value.length() > LONGEST_LABEL) {
+            return List.of();
+        }
+        List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, key + "=" + value));
+        found.addAll(Lookup.list(api.apps().deployments(), namespace, key + "=" + value));
+        return found;
     }
 
     private static List<HasMetadata> named(KubernetesClient api, String namespace, String name) {

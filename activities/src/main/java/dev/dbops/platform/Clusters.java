@@ -100,15 +100,19 @@ public final class Clusters {
     /** Returns the name of the cluster's operation queue. A cluster that can be addressed by several names still has only one queue. */
     public ClusterRef queueOf(ClusterRef cluster) {
         try {
-            return resources(cluster).stream()
-                    .limit(1)
-                    .flatMap(resource -> platforms.stream().flatMap(platform -> platform.queueOf(resource).stream()))
-                    .findFirst()
-                    .map(name -> new ClusterRef(cluster.namespace(), name))
-                    .orElse(cluster);
+            return queueOf(cluster, recentlyFound(cluster));
         } catch (Refusal gone) {
             return cluster;
         }
+    }
+
+    public ClusterRef queueOf(ClusterRef cluster, ManagedCluster found) {
+        return found.resources().stream()
+                .limit(1)
+                .flatMap(resource -> platforms.stream().flatMap(platform -> platform.queueOf(resource).stream()))
+                .findFirst()
+                .map(name -> new ClusterRef(cluster.namespace(), name))
+                .orElse(cluster);
     }
 
     private Optional<ManagedCluster> recent(ClusterRef cluster) {

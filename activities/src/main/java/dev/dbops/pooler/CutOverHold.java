@@ -129,8 +129,8 @@ public final class CutOverHold {
 
     private boolean reaches(PoolerPod pooler, Primary primary, Duration sinceMove) {
         Duration quiet = held.elapsed();
-        List<Primary.Reached> reached =
-                Probes.attempt(() -> primary.reachedFrom(pooler.pod(), pooler.pod().awaitTrace(pooler.routes())), why -> List.of());
+        List<Primary.Reached> reached = Probes.attempt(
+                () -> primary.reachedFrom(pooler.pod(), pooler.pod().awaitTrace(pooler.routes())), why -> List.of());
         return pooler.followsProbes(reached, primary.services(), quiet)
                 && (reached.stream().allMatch(Primary.Reached::seen) || sinceMove.compareTo(SERVICE_DELAY) >= 0);
     }

@@ -120,7 +120,9 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
     }
 
     private List<Trace> trace(String function, Collection<Route> routes) {
-        String calls = routes.stream().map(route -> function + " " + words(route) + " &\n").collect(joining());
+        String calls = routes.stream()
+                .map(route -> function + " " + words(route) + " &\n")
+                .collect(joining());
         return run("trace", "scratch=" + SCRATCH + "\n" + TRACE + calls + "wait").rows("trace", 4).stream()
                 .map(row -> new Trace(new Route(row.get(0), row.get(1)), row.get(2), row.get(3)))
                 .toList();

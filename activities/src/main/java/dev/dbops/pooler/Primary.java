@@ -10,7 +10,6 @@ import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 

@@ -17,6 +17,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.platform.Managers;
+import dev.dbops.platform.WorkloadSummaries;
 import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -76,7 +77,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
             find(holder).ifPresent(object -> requireEditable(holder, object));
             Set<String> others = new TreeSet<>();
             for (User user : users) {
-                if (!Mounts.holders(user.pod()).contains(holder)
+                if (!user.mounted().contains(holder)
                         || (user.name().equals(workload) && user.cluster().equals(own))) {
                     continue;
                 }
@@ -109,12 +110,18 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
         }
     }
 
-    private record User(String name, String cluster, PodSpec pod) {}
+    private record User(String name, String cluster, Collection<FileHolder> mounted) {}
 
     private List<User> users() {
-        ClusterNames names = ClusterNames.in(client, cluster.namespace());
+        Map<String, Collection<FileHolder>> mounted = new HashMap<>();
+        ClusterNames names = new ClusterNames(WorkloadSummaries.list(
+                client,
+                cluster.namespace(),
+                "",
+                whole -> mounted.put(Pods.uid(whole), Mounts.holders(ClusterNames.podSpec(whole)))));
         return names.workloads().stream()
-                .map(each -> new User(Pods.name(each), names.clusterOf(each), ClusterNames.podSpec(each)))
+                .map(each -> new User(
+                        Pods.name(each), names.clusterOf(each), mounted.getOrDefault(Pods.uid(each), List.of())))
                 .toList();
     }
 

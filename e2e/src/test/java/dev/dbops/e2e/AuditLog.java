@@ -57,4 +57,12 @@ public final class AuditLog {
                 .map(line -> new Shell.Result(0, line, "").json())
                 .toList();
     }
+
+    /** How many requests dbops has made, in any namespace or none. A watch or an exec counts once. */
+    public long countRequests() {
+        String script = "tail -c +$1 \"$0\" | grep -F '\"userAgent\":\"dbops\"' | grep -cF ResponseComplete";
+        return Long.parseLong(Shell.run("sh", "-c", script, AUDIT.toString(), String.valueOf(auditStart))
+                .out()
+                .strip());
+    }
 }

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Four pgbench clients that never try again, in a pod of their own. Each keeps its connection and inserts rows. */
+/** pgbench clients that never try again, in a pod of their own. Each keeps its connection and inserts rows. */
 public final class Pgbench {
     private static final String PSQL = "psql -XAtq -c ";
 
     private final Lab lab;
     private final String login;
+    private int clients = 4;
 
     /** How many clients an error ended, how many acknowledged rows are missing, and the longest transaction in seconds. */
     public record Result(int failed, long lost, double longestStall, String said) {
@@ -32,6 +33,11 @@ public final class Pgbench {
         Shell.eventually(() -> sql("create table if not exists bench (at timestamptz default now())"));
     }
 
+    public Pgbench withClients(int clients) {
+        this.clients = clients;
+        return this;
+    }
+
     /** Through the pooler. */
     public String sql(String statement) {
         return sh(PSQL + "\"" + statement + "\"");
@@ -43,9 +49,9 @@ public final class Pgbench {
 
     public Result during(Runnable work) {
         Shell.eventually(() -> sql("truncate bench"));
-        sh("""
+        sh("clients=" + clients + "\n" + """
                 rm -f pgbench_log.*; : >said; printf '%s\\n' 'insert into bench default values;' '\\sleep 20 ms' >insert.sql
-                (/usr/lib/postgresql/17/bin/pgbench -n -c 4 -T 3600 -f insert.sql --log; echo ended) >said 2>&1 &
+                (/usr/lib/postgresql/17/bin/pgbench -n -c $clients -T 3600 -f insert.sql --log; echo ended) >said 2>&1 &
                 until [ "$(psql -XAtqc 'select count(*) > 8 from bench')" = t ]; do
                   if grep -qx ended said; then cat said >&2; exit 1; fi
                   sleep 0.1

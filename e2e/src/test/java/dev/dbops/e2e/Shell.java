@@ -44,6 +44,10 @@ public final class Shell {
     }
 
     public static Result run(Map<String, String> env, String input, List<String> command) {
+        return run(env, input, command, Duration.ofMinutes(8));
+    }
+
+    public static Result run(Map<String, String> env, String input, List<String> command, Duration limit) {
         try {
             Path out = Files.createTempFile("e2e", ".out");
             Path err = Files.createTempFile("e2e", ".err");
@@ -54,7 +58,7 @@ public final class Shell {
             try (OutputStream in = process.getOutputStream()) {
                 in.write(input.getBytes(UTF_8));
             }
-            boolean ended = process.waitFor(8, TimeUnit.MINUTES);
+            boolean ended = process.waitFor(limit.toSeconds(), TimeUnit.SECONDS);
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             Result result =
                     new Result(process.destroyForcibly().waitFor(), Files.readString(out), Files.readString(err));

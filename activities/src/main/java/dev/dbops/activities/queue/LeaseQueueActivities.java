@@ -91,14 +91,16 @@ public final class LeaseQueueActivities implements QueueActivities {
 
     @Override
     public List<String> readQueue(ClusterRef cluster) {
-        return readQueue(clusters, cluster);
+        return readNamedQueue(clusters.queueOf(cluster));
     }
 
-    public List<String> readQueue(Clusters finder, ClusterRef cluster) {
-        return QueueLease.toJoin(finder, cluster).read().entries().stream()
-                .filter(entry -> !runs.hasClosed(entry))
-                .map(ClusterQueue.Entry::id)
-                .toList();
+    /** Returns the operations in the queue with this name, as given by {@link Clusters#queueOf}. */
+    public List<String> readNamedQueue(ClusterRef queue) {
+        return new QueueLease(clusters.api(), queue)
+                .read().entries().stream()
+                        .filter(entry -> !runs.hasClosed(entry))
+                        .map(ClusterQueue.Entry::id)
+                        .toList();
     }
 
     private ClusterQueue join(QueueLease store, Instant arrived) {

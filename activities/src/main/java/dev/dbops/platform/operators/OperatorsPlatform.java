@@ -5,6 +5,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.ClusterNames;
+import dev.dbops.platform.WorkloadSummaries;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
@@ -56,7 +57,7 @@ public record OperatorsPlatform(
     }
 
     private Optional<ManagedCluster> operated(ClusterRef cluster) {
-        Parts parts = parts(cluster.namespace());
+        Parts parts = parts(cluster.namespace()).readWhole(api, cluster.name());
         List<HasMetadata> workloads = parts.called(cluster.name());
         return workloads.stream().anyMatch(Parts::isPart)
                 ? Optional.of(new ClusterAssembler(api, engines, parts, workloads).cluster())
@@ -85,7 +86,7 @@ public record OperatorsPlatform(
     /** Lists the matching clusters. An operator's workloads count as one cluster, so that an operation on many clusters runs only once on it. */
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
-        Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()
+        Map<String, Parts> operated = WorkloadSummaries.list(api, namespace, selector).stream()
                 .filter(Parts::isPart)
                 .map(Pods::namespace)
                 .distinct()
@@ -99,7 +100,7 @@ public record OperatorsPlatform(
 
     @Override
     public List<ClusterRef> mayHaveBackups(@Nullable String namespace) {
-        return ClusterNames.selected(api, namespace, "").stream()
+        return WorkloadSummaries.list(api, namespace, "").stream()
                 .filter(workload ->
                         Pods.annotation(workload, BackupMethods.ANNOTATION).isPresent())
                 .flatMap(workload -> deployedAs(workload).stream())

@@ -6,9 +6,11 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.platform.Managers;
+import dev.dbops.platform.WorkloadSummaries;
 import dev.dbops.platform.operators.Operator.Part;
 import dev.dbops.platform.operators.Operator.Resource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,25 @@ record Parts(ClusterNames plain, List<Part> all) {
                         .thenComparing(part -> Pods.name(part.workload())))
                 .toList();
         return new Parts(plain, parts);
+    }
+
+    /** Replaces the summaries of the named cluster's workloads, and of the other workloads of their custom resources, with the whole objects. */
+    Parts readWhole(KubernetesClient api, String name) {
+        List<HasMetadata> called = called(name);
+        List<HasMetadata> related = called.stream()
+                .flatMap(each -> of(each).stream())
+                .flatMap(part -> of(part.cluster()).stream())
+                .map(Part::workload)
+                .toList();
+        if (related.isEmpty()) {
+            return this;
+        }
+        return among(new ClusterNames(plain.workloads().stream()
+                .flatMap(
+                        each -> Stream.concat(called.stream(), related.stream()).anyMatch(other -> same(each, other))
+                                ? WorkloadSummaries.whole(api, each).stream()
+                                : Stream.of(each))
+                .toList()));
     }
 
     static boolean isPart(HasMetadata workload) {

@@ -8,6 +8,7 @@ import dev.dbops.component.ComponentSpec;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
+import dev.dbops.platform.WorkloadSummaries;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
@@ -117,7 +118,7 @@ public record WorkloadsPlatform(
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Function<String, ClusterNames> read = requireNonNullElse(cache, ClusterNames.withCache(api));
-        return ClusterNames.selected(api, namespace, selector).stream()
+        return WorkloadSummaries.list(api, namespace, selector).stream()
                 .map(workload -> clusterOf(workload, read))
                 .toList();
     }
@@ -128,7 +129,9 @@ public record WorkloadsPlatform(
     }
 
     private ClusterNames namesAround(String namespace, String name) {
-        return cache == null ? ClusterNames.around(api, namespace, name) : cache.apply(namespace);
+        return cache == null
+                ? ClusterNames.around(api, namespace, name)
+                : cache.apply(namespace).around(name);
     }
 
     private List<HasMetadata> workloads(ClusterRef cluster) {
@@ -147,6 +150,10 @@ public record WorkloadsPlatform(
                     + ", but nothing shows that they are one Helm release; name one of them, or label those that"
                     + " belong together " + ClusterNames.INSTANCE + "=" + name);
         }
-        return called;
+        return cache == null
+                ? called
+                : called.stream()
+                        .flatMap(each -> WorkloadSummaries.whole(api, each).stream())
+                        .toList();
     }
 }

@@ -1,12 +1,7 @@
 package dev.dbops.e2e.bench;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
-import dev.dbops.e2e.LabWorker;
-import dev.dbops.e2e.Pgbench;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.e2e.conformance.MongoWitness;
@@ -17,108 +12,25 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
 
-/**
- * e2e/run bench. Prints a row for each figure: work, figure, dbops, peer, ratio of the medians. It asserts that the work was
- * done, never how fast. Whole commands are timed, against a warm worker.
- */
-class Benchmark {
-    private static final String ROLLOUT_RESTART =
-            "kubectl -n $0 rollout restart sts/$1 && kubectl -n $0 rollout status sts/$1";
-
-    private static LabWorker worker;
-    private Lab lab;
-
-    @BeforeAll
-    static void startWorker() {
-        worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-XX:MaxRAM=512m -XX:MaxRAMPercentage=50"));
-    }
-
-    @AfterAll
-    static void stopWorker() {
-        worker.close();
-    }
-
-    @BeforeEach
-    void createNamespace(TestInfo test) {
-        Assumptions.assumeTrue(Comparison.wanted(test.getDisplayName()));
-        lab = new Lab(worker);
-    }
-
-    @AfterEach
-    void deleteNamespace() {
-        if (lab != null) {
-            lab.close();
-            Shell.run(
-                    "kubectl",
-                    "wait",
-                    "--for=delete",
-                    "namespace/" + lab.namespace,
-                    "--timeout=5m"); // the next row needs a quiet machine
-        }
-    }
+/** Single operations on each database, and the command line. */
+class Benchmark extends LabBenchmark {
 
     @Test
     void patroniSwitchover() {
         lab.with("pg", Lab.manifest("patroni")).dbops("switchover", "pg").expect(0);
-        String byHand = """
-                kubectl -n $0 exec $1 -- patronictl -c /settings/patroni.yaml switchover --force --leader $1 --candidate $2
-                until [ "$(kubectl -n $0 exec $2 -- psql -h /tmp -U postgres -qAtc \
-                  "select count(*) from pg_stat_replication where state = 'streaming'")" = 2 ]; do sleep 0.1; done""";
         Comparison.run(
                 "Patroni switchover",
                 () -> ledger("pg", 1, lab.command("switchover", "pg", "--candidate", other("pg"))),
-                () -> ledger("pg", 1, List.of("sh", "-ec", byHand, lab.namespace, lab.primary("pg"), other("pg"))));
-    }
-
-    /** Four switchovers to a run. */
-    @Test
-    void poolerSwitchover() {
-        Pgbench clients = behindPoolers();
-        Function<Runnable, Map<String, Double>> four = switchOver -> figures(clients.during(() -> {
-            for (int i = 0; i < 4; i++) {
-                switchOver.run();
-                lab.awaitHealthy("pg");
-            }
-        }));
-        Comparison.run(
-                "Switchover behind PgBouncer",
-                () -> four.apply(() -> lab.dbops("switchover", "pg", "--candidate", other("pg"))
-                        .expect(0)),
-                () -> four.apply(
-                        () -> Shell.run("sh", "-ec", Runbook.SWITCH_OVER, lab.namespace, lab.primary("pg"), other("pg"))
-                                .expect(0)));
-    }
-
-    @Test
-    void poolerRestart() {
-        Pgbench clients = behindPoolers();
-        Function<List<String>, Map<String, Double>> restart = command -> figures(clients.during(() -> {
-            Shell.run(Map.of("DBOPS_TASK_QUEUE", worker.taskQueue), "", command).expect(0);
-            lab.awaitHealthy("pg");
-        }));
-        Comparison.run(
-                "Rolling restart of pg behind PgBouncer",
-                () -> restart.apply(lab.command("restart", "pg", "--component", "postgresql")),
-                () -> restart.apply(List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, "pg")));
+                () -> ledger("pg", 1, script("patroni", "switchover")));
     }
 
     /** The peer's PostgreSQL gets the official image's stop signal, and so shuts down as fast as it can without a checkpoint. */
@@ -137,17 +49,26 @@ class Benchmark {
         Comparison.run(
                 "Restart of a standalone PostgreSQL",
                 () -> ledger("pg", 2, lab.command("restart", "pg")),
-                () -> ledger("pg", 2, List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, "pg")));
+                () -> ledger("pg", 2, rolloutRestart("pg")));
     }
 
     @Test
     void patroniRestart() {
-        restart("pg", "patroni");
+        restart("pg", "patroni", () -> script("patroni", "restart"));
     }
 
     @Test
     void sentinelRestart() {
-        restart("cache", "sentinel");
+        String stepDown = """
+                primary() { redis-cli -p 26379 sentinel get-master-addr-by-name cache; }
+                old=$(primary)
+                until [ "$(redis-cli -p 26379 sentinel failover cache)" = OK ]; do sleep 0.1; done
+                while [ "$(primary)" = "$old" ]; do sleep 0.05; done""";
+        restart(
+                "cache",
+                "sentinel",
+                () -> script(
+                        "restart", "cache", "redis-cli info replication | grep -q master_link_status:up", stepDown));
     }
 
     @Test
@@ -164,22 +85,24 @@ class Benchmark {
 
     @Test
     void mysqlSwitchover() {
-        switchover(
-                "mysql",
-                "mysql",
-                () -> MySqlWitness.command("SELECT group_replication_set_as_primary('"
-                        + lab.exec(other("mysql"), MySqlWitness.command("SELECT @@server_uuid")) + "')"),
-                () -> {});
+        switchover("mysql", "mysql", () -> makePrimary(other("mysql")), () -> {});
     }
 
     @Test
     void mongodbRestart() {
-        restart("mongo", "mongodb");
+        String follows = MongoWitness.LAB.command("while (!db.hello().secondary) sleep(50)");
+        restart(
+                "mongo",
+                "mongodb",
+                () -> script("restart", "mongo", follows, MongoWitness.LAB.command("rs.stepDown()")));
     }
 
     @Test
     void mysqlRestart() {
-        restart("mysql", "mysql");
+        String members = " FROM performance_schema.replication_group_members WHERE ";
+        String follows = MySqlWitness.command("SELECT member_state" + members + "member_id = @@server_uuid")
+                + " | grep -q ONLINE";
+        restart("mysql", "mysql", () -> script("restart", "mysql", follows, makePrimary("mysql-0")));
     }
 
     @Test
@@ -286,23 +209,6 @@ class Benchmark {
                 () -> Comparison.timed(() -> Shell.run(Map.of(), "", bare).expect(0)));
     }
 
-    @Test
-    void fleetOf200() {
-        stopFleet(20);
-        try (EmptyWork empty = new EmptyWork()) {
-            Comparison.run("Fleet stop of 200", () -> stopFleet(200), () -> Comparison.timed(() -> empty.run(200, 10)));
-        }
-    }
-
-    @Test
-    void fleetOf1000() throws IOException {
-        stopFleet(20);
-        Comparison.run("Fleet stop of 1,000, against 100", () -> stopFleet(1000), () -> stopFleet(100));
-        Files.readAllLines(Path.of("/proc/" + worker.pid() + "/status")).stream()
-                .filter(line -> line.startsWith("VmHWM"))
-                .forEach(line -> System.out.println("| The worker's peak resident memory | " + line + " |"));
-    }
-
     /** Counts, so it needs no peer. The wait is the costliest kind: each look asks Patroni and tries an eviction. */
     @Test
     void tenMinuteWait() {
@@ -324,24 +230,6 @@ class Benchmark {
         System.out.printf(
                 "| Idle for 30 s afterwards | %d API requests |%n",
                 lab.audit.requests().size() - requests);
-    }
-
-    private Pgbench behindPoolers() {
-        Lab.needImage("trixie");
-        lab.with("pg", Lab.manifest("patroni") + "---\n" + Lab.manifest("pgbouncer"))
-                .dbops("switchover", "pg")
-                .expect(0);
-        return new Pgbench(lab, "pgbouncer");
-    }
-
-    private static Map<String, Double> figures(Pgbench.Result result) {
-        return Map.of(
-                "failed clients",
-                (double) result.failed(),
-                "lost",
-                (double) result.lost(),
-                "longest stall",
-                result.longestStall());
     }
 
     /**
@@ -375,8 +263,13 @@ class Benchmark {
                 });
     }
 
+    private String makePrimary(String pod) {
+        return MySqlWitness.command("SELECT group_replication_set_as_primary('"
+                + lab.exec(pod, MySqlWitness.command("SELECT @@server_uuid")) + "')");
+    }
+
     /** A rollout can leave a replica that never follows again, so it goes last and each round has a new deployment. */
-    private void restart(String cluster, String manifest) {
+    private void restart(String cluster, String manifest, Supplier<List<String>> byHand) {
         Runnable primaryToHighest = () ->
                 lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
         Comparison.run(
@@ -387,39 +280,14 @@ class Benchmark {
                     primaryToHighest.run();
                     return ledger(cluster, 3, lab.command("restart", cluster));
                 },
-                () -> {
+                new Comparison.Peer("a script", () -> {
                     primaryToHighest.run();
-                    return figures(
-                            lab.ledger.run(cluster, 3, List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, cluster)));
-                });
-    }
-
-    /** StatefulSets whose pods are never made: the stop is real, but no container has to end. */
-    private Map<String, Double> stopFleet(int size) {
-        String set = """
-                {"apiVersion":"apps/v1","kind":"StatefulSet","metadata":{"name":"db-%1$d","labels":{"fleet":"yes"}},"spec":{"replicas":1,
-                "selector":{"matchLabels":{"db":"%1$d"}},"template":{"metadata":{"labels":{"db":"%1$d"}},
-                "spec":{"serviceAccountName":"absent","containers":[{"name":"db","image":"lab.local/busybox:1"}]}}}}
-                """;
-        Shell.run(
-                        Map.of(),
-                        IntStream.range(0, size).mapToObj(set::formatted).collect(joining()),
-                        List.of("kubectl", "-n", lab.namespace, "create", "-f", "-"))
-                .expect(0);
-        Shell.eventually(() -> assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].metadata.name}")
-                        .split(" ", -1))
-                .hasSize(size));
-        Shell.pause(Duration.ofMillis(3000 + 30L * size)); // the controller's first attempts at their pods
-        Map<String, Double> took = Comparison.timed(
-                () -> lab.dbops("fleet", "stop", "-l", "fleet=yes", "--canary", "0", "--parallel", "50")
-                        .expect(0));
-        assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].spec.replicas}")
-                        .split(" ", -1))
-                .hasSize(size)
-                .containsOnly("0");
-        Lab.API.apps().statefulSets().inNamespace(lab.namespace).delete();
-        Shell.pause(Duration.ofMillis(2000 + 15L * size)); // the garbage collector
-        return took;
+                    return ledger(cluster, 3, byHand.get());
+                }),
+                new Comparison.Peer("kubectl", () -> {
+                    primaryToHighest.run();
+                    return figures(lab.ledger.run(cluster, 3, rolloutRestart(cluster)));
+                }));
     }
 
     private Map<String, Double> ledger(String cluster, int settleSeconds, List<String> command) {

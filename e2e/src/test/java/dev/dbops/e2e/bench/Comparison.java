@@ -1,6 +1,7 @@
 package dev.dbops.e2e.bench;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,14 +21,28 @@ final class Comparison {
                 .find();
     }
 
+    record Peer(String name, Supplier<Map<String, Double>> work) {}
+
     /** Each side returns its figures by name. */
     static void run(String work, Supplier<Map<String, Double>> ours, Supplier<Map<String, Double>> peer) {
+        run(work, ours, new Peer("", peer));
+    }
+
+    static void run(String work, Supplier<Map<String, Double>> ours, Peer... peers) {
         List<Map<String, Double>> ourRuns = new ArrayList<>();
-        List<Map<String, Double>> peerRuns = new ArrayList<>();
+        Map<Peer, List<Map<String, Double>>> peerRuns = new LinkedHashMap<>();
         for (int run = 0; run < RUNS; run++) {
             ourRuns.add(ours.get());
-            peerRuns.add(peer.get());
+            for (Peer peer : peers) {
+                peerRuns.computeIfAbsent(peer, first -> new ArrayList<>())
+                        .add(peer.work().get());
+            }
         }
+        peerRuns.forEach(
+                (peer, runs) -> print(peer.name().isEmpty() ? work : work + ", against " + peer.name(), ourRuns, runs));
+    }
+
+    private static void print(String work, List<Map<String, Double>> ourRuns, List<Map<String, Double>> peerRuns) {
         for (String figure : new TreeSet<>(ourRuns.get(0).keySet())) {
             double[] left = sorted(ourRuns, figure);
             double[] right = sorted(peerRuns, figure);
@@ -57,6 +72,6 @@ final class Comparison {
     }
 
     private static String spread(double[] sorted) {
-        return String.format(Locale.ROOT, "%.3g (%.3g to %.3g)", median(sorted), sorted[0], sorted[sorted.length - 1]);
+        return String.format(Locale.ROOT, "%.4g (%.4g to %.4g)", median(sorted), sorted[0], sorted[sorted.length - 1]);
     }
 }

@@ -14,7 +14,6 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.ContainerEngineKind;
-import dev.dbops.engine.Probes;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
@@ -22,7 +21,6 @@ import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresManager;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
@@ -197,8 +195,8 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
 
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
-new PatroniSwitchover(api, container(), roleLabel()).request(state, handover);
-}
+        new PatroniSwitchover(api, container(), roleLabel()).request(state, handover);
+    }
 
     /** Returns the standbys that have received WAL but are not replaying it, which would block their promotion however small the lag. */
     private Set<String> stuckInReplay(ComponentState state, List<PatroniMember> members) {

@@ -1,6 +1,5 @@
 package dev.dbops.engine.postgres.patroni;
 
-import dev.dbops.engine.Probes;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,6 +11,7 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.PodShell;
@@ -65,8 +65,9 @@ public final class PatroniApi {
 
     /** Returns the member's status, or the reason that its Patroni did not respond. */
     PatroniView.PatroniMember member(ComponentState state, Pod pod) {
-        return Probes.attempt(() -> new PatroniView.PatroniMember(pod, status(state, pod), null),
-          why -> new PatroniView.PatroniMember(pod, Payloads.json().missingNode(), why));
+        return Probes.attempt(
+                () -> new PatroniView.PatroniMember(pod, status(state, pod), null),
+                why -> new PatroniView.PatroniMember(pod, Payloads.json().missingNode(), why));
     }
 
     public JsonNode read(ComponentState state, Pod pod, String path) {

@@ -1,23 +1,23 @@
 package dev.dbops.engine.postgres.patroni;
 
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.failure.PermanentFailure;
-import dev.dbops.cluster.PodId;
-import dev.dbops.attempt.Parallel;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.dbops.kubernetes.Patch;
-import dev.dbops.temporal.Payloads;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.PodId;
+import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
+import dev.dbops.engine.postgres.PostgresServer;
+import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.steps.Handover;
-import dev.dbops.engine.Probes;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dbops.component.ComponentState;
-import dev.dbops.engine.postgres.PostgresServer;
-import java.time.Duration;
+import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
-import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 
@@ -37,8 +37,10 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
         request.put("candidate", handover.to().name());
         Pod primary = state.requirePod(handover.from());
         Heartbeat.beat(); // the request is sent from another thread, which would not notice that this attempt is over
-        CompletableFuture<PatroniApi.Reply> reply = Parallel.start(() -> api.call(state, primary, "POST", "/switchover", request));
-        CompletableFuture<Boolean> exited = Parallel.start(() -> PostgresServer.awaitExit(state, primary, container)).exceptionally(unknown -> false);
+        CompletableFuture<PatroniApi.Reply> reply =
+                Parallel.start(() -> api.call(state, primary, "POST", "/switchover", request));
+        CompletableFuture<Boolean> exited = Parallel.start(() -> PostgresServer.awaitExit(state, primary, container))
+                .exceptionally(unknown -> false);
         isDoneWithin(CompletableFuture.anyOf(reply, exited), LIMIT);
         if (exited.getNow(false)) {
             leaveService(state, primary);
@@ -69,8 +71,11 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
 
     private boolean promotedBefore(CompletableFuture<?> reply, ComponentState state, PodId candidate) {
         long start = System.nanoTime();
-        while (!isDoneWithin(reply, Durations.longer(SHORTEST_POLL, Duration.ofNanos((System.nanoTime() - start) / 50)))) {
-            if (state.pod(candidate).filter(pod -> api.member(state, pod).isPrimary()).isPresent()) {
+        while (!isDoneWithin(
+                reply, Durations.longer(SHORTEST_POLL, Duration.ofNanos((System.nanoTime() - start) / 50)))) {
+            if (state.pod(candidate)
+                    .filter(pod -> api.member(state, pod).isPrimary())
+                    .isPresent()) {
                 return true;
             }
         }
