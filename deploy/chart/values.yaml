@@ -21,6 +21,7 @@ operations:
   tls:                    # the webhook's certificate. By default, Helm generates one and keeps it.
     secretName: ""        # your own instead: tls.crt for NAME.NAMESPACE.svc, and an RSA tls.key
     caBundle: ""          # its authority's certificate, in PEM
+    evictionToken: ""     # and 32 random characters, by which the worker knows the API server's calls about evictions
 
 temporal:
   address: ""             # HOST:PORT of a Temporal service. If empty, Temporal's own server runs in the worker's pod.

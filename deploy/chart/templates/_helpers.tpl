@@ -84,7 +84,11 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{/* The secret part of the eviction webhook's path, by which the worker knows that a call is the API server's. */}}
 {{- define "dbops.evictionToken" -}}
 {{- $tls := (include "dbops.operations" . | fromYaml).tls }}
-{{- if $tls.secretName }}{{ $tls.caBundle | toString | sha256sum }}{{ else }}{{ get (include "dbops.certificate" . | fromYaml) "tls.key" | sha256sum }}{{ end }}
+{{- if $tls.secretName }}
+{{- required "operations.tls.secretName needs operations.tls.evictionToken, such as the output of 'openssl rand -hex 16'" $tls.evictionToken | sha256sum }}
+{{- else }}
+{{- get (include "dbops.certificate" . | fromYaml) "tls.key" | sha256sum }}
+{{- end }}
 {{- end }}
 
 {{- define "dbops.namespacedRules" -}}

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
+import dev.dbops.kubernetes.Digests;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,6 +108,18 @@ class ManifestsTest {
     void misspeltOrMissingValueIsRefusedRatherThanGrantingEveryNamespace() {
         assertThat(template(REQUIRED + ",namespace=shop").expect(1).err()).contains("namespace");
         assertThat(template("namespaces={a}").expect(1).err()).contains("image.repository is required");
+    }
+
+    @Test
+    void withACertificateOfOnesOwnTheEvictionWebhooksPathIsNotDerivedFromAnythingPublic() {
+        String own = REQUIRED + ALL + ",operations.tls.secretName=own,operations.tls.caBundle=public";
+        assertThat(template(own).expect(1).err()).contains("operations.tls.evictionToken");
+
+        String token = "0123456789abcdef".repeat(2);
+        assertThat(template(own + ",operations.tls.evictionToken=" + token)
+                        .expect(0)
+                        .out())
+                .contains("path: /evict/" + Digests.sha256(token) + "}");
     }
 
     @Test
