@@ -52,9 +52,11 @@ public final class CordonWatcher implements AutoCloseable {
     /** Also called at each resync of the informer, which is when a move is tried again. */
     private void consider(Node node) {
         String name = Pods.name(node);
-        // The taint's timestamp tells one cordon from the next. Karpenter's has none.
+        // A timestamp tells one cordon from the next. The Cluster Autoscaler's is the taint's value, and Karpenter has
+        // none.
         String id = Nodes.cordonTaint(node)
-                .map(taint -> Pods.uid(node) + " " + taint.getTimeAdded())
+                .map(taint ->
+                        Pods.uid(node) + " " + (taint.getTimeAdded() != null ? taint.getTimeAdded() : taint.getValue()))
                 .orElse(null);
         Cordon known = cordons.get(name);
         if (id == null) {

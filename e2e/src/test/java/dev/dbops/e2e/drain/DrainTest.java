@@ -16,15 +16,21 @@ import dev.dbops.e2e.cloudnativepg.RealOperator;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.node.EvictionGuard;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drains lab-2, which is tainted so that only these tests' pods go there. They all use that node, so they are one class. */
 class DrainTest {
@@ -139,6 +145,71 @@ class DrainTest {
             lab.dbops("restart", "kv", "--member", "kv-2").expect(0);
             lab.dbops("switchover", "kv").expect(0);
             assertThat(lab.primary("kv")).isEqualTo("kv-2");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"karpenter.sh/disrupted:NoSchedule", "ToBeDeletedByClusterAutoscaler=1798711200:NoSchedule"})
+    void anAutoscalersTaintMovesThePrimaryAndAMoveThatFailedIsTriedAgainOnceAReplicaHasCaughtUp(String taint) {
+        try (LabWorker watching = new LabWorker(Map.of(), "--watch", "--namespaces", lab.namespace)) {
+            lab.use(watching);
+            lab.with("pg", preferringTheNode(Lab.manifest("patroni")));
+            lab.kubectl("cordon", NODE);
+            lab.kubectl("delete", "pods", "pg-1", "pg-2");
+            lab.awaitHealthy("pg");
+            lab.kubectl("uncordon", NODE);
+            assertThat(onTheNode()).containsExactly(lab.primary("pg"));
+            lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/drain=auto");
+            List<String> replicas = List.of("pg-1", "pg-2");
+            replicas.forEach(pod -> lab.exec(pod, "pkill -STOP -f '^postgres: .*startup'"));
+            lab.exec("pg-0", "psql -h /tmp -U postgres -c 'create table behind as select generate_series(1, 1000000)'");
+
+            lab.kubectl("taint", "node", NODE, taint);
+            try {
+                Shell.eventually(() -> assertThat(evacuations()).hasSize(1));
+                lab.terminate(evacuations().get(0)); // rather than wait for its timeout
+                Shell.pause(Duration.ofSeconds(20)); // dbops looks again every 15 seconds
+                assertThat(evacuations()).hasSize(1);
+                replicas.forEach(pod -> lab.exec(pod, "pkill -CONT -f '^postgres: .*startup'"));
+
+                Shell.eventually(() -> assertThat(lab.dbops("list").out()).containsPattern("evacuate-pg.*Succeed"));
+                assertThat(lab.primary("pg")).isIn(replicas);
+                assertThat(evacuations()).hasSize(2);
+            } finally {
+                lab.kubectl("taint", "node", NODE, taint + "-");
+            }
+        }
+    }
+
+    @Test
+    void anEvictionThatHasBeenDelayedForTheTimeLimitGoesThrough() {
+        lab.with("kv", Lab.manifest("etcd"));
+        lab.kubectl("annotate", "statefulset", "kv", "dbops.dev/drain=auto", "dbops.dev/approval=start");
+        String leader = lab.primary("kv");
+        String eviction = """
+                {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}""".formatted(leader);
+        String path = "/api/v1/namespaces/" + lab.namespace + "/pods/" + leader + "/eviction";
+        Supplier<Shell.Result> evict =
+                () -> Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
+        try (Installed unused = new Installed(lab)) {
+            Shell.eventually(
+                    () -> assertThat(evict.get().expect(1).err()).contains("TooManyRequests", "switchover-kv"));
+
+            String lease = lab.kubectl("get", "leases", "-o", "name")
+                    .lines()
+                    .filter(name -> name.contains("evictions"))
+                    .findFirst()
+                    .orElseThrow();
+            String attempts = lab.kubectl("get", lease, "-o", "jsonpath={.metadata.annotations.dbops\\.dev/evictions}");
+            String longAgo = "\"first\":\"" + Instant.now().minus(EvictionGuard.LONGEST_DELAY) + "\"";
+            lab.kubectl(
+                    "annotate",
+                    "--overwrite",
+                    lease,
+                    "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
+
+            evict.get().expect(0);
         }
     }
 
@@ -274,6 +345,15 @@ class DrainTest {
                         preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}}]}}
                 $0""".formatted(TAINT, NODE))
                 .yaml();
+    }
+
+    private List<String> evacuations() {
+        return lab.dbops("list")
+                .out()
+                .lines()
+                .filter(line -> line.startsWith("evacuate-pg"))
+                .map(line -> line.replaceFirst(" .*", ""))
+                .toList();
     }
 
     private List<String> onTheNode() {
