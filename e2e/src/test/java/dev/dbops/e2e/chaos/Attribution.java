@@ -6,13 +6,21 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells the writes that a database's own crash or failover lost from those that dbops lost. */
-record Attribution(Variant variant, List<Window> faults) {
+/**
+ * Tells the writes that a database's own crash or failover lost from those that dbops lost.
+ *
+ * @param outages when the primary was taken away for a failover that accepted data-loss
+ */
+record Attribution(Variant variant, List<Window> faults, List<Window> outages) {
     /** How far a replica or a snapshot may be behind when the fault comes. */
     static final Duration LAG = Duration.ofSeconds(3);
 
     /** How long a deposed primary may go on taking writes once it is back: a turn of Patroni's or Sentinel's loop. */
     static final Duration AFTERMATH = Duration.ofSeconds(20);
+
+    Attribution(Variant variant, List<Window> faults) {
+        this(variant, faults, List.of());
+    }
 
     /** From when to when a fault was inflicted on the primary. */
     record Window(Instant from, Instant to) {
@@ -38,5 +46,12 @@ record Attribution(Variant variant, List<Window> faults) {
     boolean databasesOwn(Loss loss) {
         return variant.asynchronous()
                 && faults.stream().anyMatch(fault -> fault.covers(loss.first()) && fault.covers(loss.last()));
+    }
+
+    /** A failover may give up only what the lost members had not passed on yet, and nothing that the new primary took. */
+    boolean givenUp(Loss loss) {
+        return outages.stream()
+                .anyMatch(outage -> !loss.first().isBefore(outage.from().minus(LAG))
+                        && !loss.last().isAfter(outage.to()));
     }
 }

@@ -48,6 +48,22 @@ class AttributionTest {
                 .containsExactly(Variant.of(Subject.PG));
     }
 
+    @ParameterizedTest
+    @CsvSource({"98, 101, true", "96, 100, false", "101, 102, false", "110, 115, false"})
+    void aFailoverGivesUpOnlyTheLastWritesOfTheLostPrimary(int first, int last, boolean givenUp) {
+        Attribution attribution = new Attribution(Variant.of(Subject.MYSQL), List.of(), List.of(window(100, 101)));
+
+        assertThat(attribution.givenUp(loss(first, last))).isEqualTo(givenUp);
+    }
+
+    @Test
+    void withFixedRolesOnlyRedisHasAnExcuse() {
+        assertThat(Subject.values())
+                .filteredOn(subject ->
+                        !subject.managed() && new Attribution(Variant.of(subject), FAULTS).databasesOwn(loss(99, 100)))
+                .containsExactly(Subject.REDIS_ALONE);
+    }
+
     @Test
     void theLedgersTimesAreMilliseconds() {
         String ledger = "{\"losses\": [{\"first\": 99000, \"last\": 100000, \"writes\": 7}]}";

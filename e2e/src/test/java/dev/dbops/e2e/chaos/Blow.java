@@ -24,19 +24,18 @@ final class Blow {
      * in a member that is just being told to stop, or that comes back from its last snapshot.
      */
     Blow(Judge judge, String victim, Fate fate, Duration length, boolean foreseeable) {
-        Subject subject = judge.subject();
+        Database database = judge.subject().database;
         this.victim = victim;
-        this.silences = fate == Fate.PRIMARY_FROZEN || (fate == Fate.PRIMARY_BUSY && subject == Subject.CACHE);
-        String save = subject == Subject.CACHE && !foreseeable ? "redis-cli save | grep -qx OK\n" : "";
-        String script = "set -e; seconds=" + length.toSeconds() + "; ids=$(" + subject.processScript() + ")\n" + save
-                + "date +%s%3N; set +e\n" + script(subject, fate);
-        this.outcome = CompletableFuture.supplyAsync(
-                () -> outcome(judge.exec(victim, script)), work -> new Thread(work).start());
+        this.silences = fate == Fate.PRIMARY_FROZEN || (fate == Fate.PRIMARY_BUSY && database == Database.REDIS);
+        String save = database == Database.REDIS && !foreseeable ? "redis-cli save | grep -qx OK\n" : "";
+        String script = "set -e; seconds=" + length.toSeconds() + "; ids=$(" + database.processScript() + ")\n" + save
+                + "date +%s%3N; set +e\n" + script(database, fate);
+        this.outcome = Background.supply(() -> outcome(judge.exec(victim, script)));
     }
 
     /** A container's first process cannot be killed or frozen from inside, unless the pod shares its processes. */
     static String exposed(Variant variant) {
-        return variant.subject() == Subject.PG
+        return variant.subject().patroni()
                 ? variant.manifest()
                 : Variation.edit(variant.manifest(), "      containers:", "      shareProcessNamespace: true\n$0");
     }
@@ -68,28 +67,29 @@ final class Blow {
                 Instant.now());
     }
 
-    private static String script(Subject subject, Fate fate) {
+    private static String script(Database database, Fate fate) {
         return switch (fate) {
             case PRIMARY_KILLED -> "kill -KILL $ids";
             case PRIMARY_FROZEN -> "kill -STOP $ids; sleep $seconds; kill -CONT $ids";
-            case PRIMARY_BUSY -> busy(subject);
+            case PRIMARY_BUSY -> busy(database);
             default -> throw new IllegalArgumentException(fate + " is no blow");
         };
     }
 
-    private static String busy(Subject subject) {
-        return switch (subject) {
-            case PG -> Subject.PSQL + " -c \"begin; lock table ledger; select pg_sleep($seconds); commit\"";
-            case CACHE -> """
+    private static String busy(Database database) {
+        return switch (database) {
+            case POSTGRES -> Database.PSQL + " -c \"begin; lock table ledger; select pg_sleep($seconds); commit\"";
+            case REDIS -> """
                     redis-cli eval "local last = redis.call('time')[1] + $seconds \
                     while redis.call('time')[1] + 0 < last do end" 0
                     """;
-            case KV -> "timeout $seconds sh -c 'while :; do etcdctl defrag; sleep 0.3; done'";
-            case MONGO ->
+            case ETCD -> "timeout $seconds sh -c 'while :; do etcdctl defrag; sleep 0.3; done'";
+            case MONGODB ->
                 MongoWitness.LAB
                         .command("db.fsyncLock(); sleep(process.env.seconds * 1000); db.fsyncUnlock()")
                         .replace("mongosh", "seconds=$seconds mongosh");
-            case MYSQL -> MySqlWitness.CLIENT + " -e \"LOCK TABLES ledger.ledger WRITE; DO SLEEP($seconds)\"";
+            case MYSQL_GROUP, MYSQL_CLASSIC ->
+                MySqlWitness.CLIENT + " -e \"LOCK TABLES ledger.ledger WRITE; DO SLEEP($seconds)\"";
         };
     }
 }

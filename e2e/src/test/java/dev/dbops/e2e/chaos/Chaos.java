@@ -2,6 +2,7 @@ package dev.dbops.e2e.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabTemporal;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Relay;
@@ -11,12 +12,17 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Random;
 import java.util.UUID;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays rounds side by side, while the worker, Temporal and the API server come and go.
@@ -31,41 +37,58 @@ record Chaos(String launcher, long seed, int longestCalm, List<Round> rounds) {
 
     void run() throws Exception {
         Tally tally = new Tally();
-        ExecutorService threads = Executors.newFixedThreadPool(ROUNDS_AT_ONCE);
+        // The worker is told its namespaces as it starts.
+        Map<Round, Lab> labs = new HashMap<>();
+        rounds.forEach(round -> labs.put(round, Lab.withOwnTaskQueue()));
+        List<String> namespaces =
+                labs.values().stream().map(lab -> lab.namespace).toList();
         try (LabTemporal temporal = new LabTemporal();
                 Relay relay = Relay.toApiServer();
-                LabWorker worker =
-                        new LabWorker(launcher, "chaos-" + UUID.randomUUID(), environment(temporal, relay))) {
-            Table table = new Table(worker, temporal.address(), tally);
-            Semaphore room = new Semaphore(ROUNDS_AT_ONCE, true);
-            // Redis' rounds take longest, so they do not start last.
-            List<Future<?>> played = rounds.stream()
-                    .sorted(Comparator.comparing(round -> round.variant().subject() != Subject.CACHE))
-                    .<Future<?>>map(round -> threads.submit(() -> {
-                        int places = round.variant().subject().heavy() ? 2 : 1;
-                        room.acquireUninterruptibly(places);
-                        try {
-                            table.run(round);
-                        } finally {
-                            room.release(places);
-                        }
-                    }))
-                    .toList();
+                EvictionWebhook webhook = rounds.stream().anyMatch(round -> round.has(Verb.EVICT))
+                        ? new EvictionWebhook(namespaces)
+                        : null;
+                LabWorker worker = worker(temporal, relay, webhook)) {
+            labs.values().forEach(lab -> lab.use(worker));
+            Absences absences = new Absences();
+            Table table = new Table(temporal.address(), absences, tally);
+            List<CompletableFuture<?>> played = lanes(round -> table.run(round, labs.get(round)));
             Random random = new Random(seed);
             for (int fault = random.nextInt(4); sleepsOut(played, 10 + random.nextInt(longestCalm - 10)); fault++) {
-                inflict(fault % 4, temporal, relay, worker, tally);
+                int kind = fault % 4;
+                absences.during(() -> inflict(kind, temporal, relay, worker, tally));
             }
-            for (Future<?> each : played) {
-                each.get();
-            }
+            played.forEach(CompletableFuture::join);
             tally.check(
                     "secret in the log",
                     worker.log.toString(),
                     () -> assertThat(worker.logText().contains(Table.PASSWORD)).isFalse());
         } finally {
-            threads.shutdownNow();
+            namespaces.forEach(
+                    namespace -> Lab.API.namespaces().withName(namespace).delete());
         }
         tally.assertClean();
+    }
+
+    /**
+     * The longest rounds go first, so that the lanes end together. Heavy rounds need the processor while the others mostly wait, so they have one
+     * lane, and a second only once the others have all begun.
+     */
+    private List<CompletableFuture<?>> lanes(Consumer<Round> play) {
+        Queue<Round> heavy = new ConcurrentLinkedQueue<>();
+        Queue<Round> light = new ConcurrentLinkedQueue<>();
+        rounds.stream()
+                .sorted(Comparator.comparing(Round::length).reversed())
+                .forEach(round -> (round.variant().subject().heavy() ? heavy : light).add(round));
+        return IntStream.range(0, ROUNDS_AT_ONCE)
+                .mapToObj(
+                        lane -> lane == 0 ? List.of(heavy, light) : lane == 1 ? List.of(light, heavy) : List.of(light))
+                .<CompletableFuture<?>>map(queues -> Background.supply(() -> {
+                    queues.forEach(queue -> Stream.generate(queue::poll)
+                            .takeWhile(Objects::nonNull)
+                            .forEach(play));
+                    return queues;
+                }))
+                .toList();
     }
 
     private static void inflict(int fault, LabTemporal temporal, Relay relay, LabWorker worker, Tally tally) {
@@ -96,16 +119,20 @@ record Chaos(String launcher, long seed, int longestCalm, List<Round> rounds) {
     }
 
     /** Returns false as soon as all rounds are done. */
-    private static boolean sleepsOut(List<Future<?>> played, int seconds) {
+    private static boolean sleepsOut(List<CompletableFuture<?>> played, int seconds) {
         for (int second = 0; second < seconds && !played.stream().allMatch(Future::isDone); second++) {
             Shell.pause(Duration.ofSeconds(1));
         }
         return !played.stream().allMatch(Future::isDone);
     }
 
-    private static Map<String, String> environment(LabTemporal temporal, Relay relay) {
+    private LabWorker worker(LabTemporal temporal, Relay relay, @Nullable EvictionWebhook webhook) {
         Map<String, String> env = new HashMap<>(relay.workerEnvironment());
         env.put("TEMPORAL_ADDRESS", temporal.address());
-        return env;
+        if (webhook != null) {
+            env.putAll(webhook.workerEnvironment());
+        }
+        return new LabWorker(
+                launcher, "chaos-" + UUID.randomUUID(), env, webhook == null ? new String[0] : webhook.workerFlags());
     }
 }

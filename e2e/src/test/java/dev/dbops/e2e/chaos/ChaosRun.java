@@ -10,15 +10,18 @@ class ChaosRun {
     @Test
     void noWriteIsLostNoSuccessIsFalseAndNothingIsLeftStuckOrUnhealthy() throws Exception {
         long seed = Long.getLong("e2e.seed", 1);
-        String launcher = Boolean.getBoolean("e2e.release") ? Release.launcher() : Lab.DBOPS;
+        boolean release = Boolean.getBoolean("e2e.release");
+        String launcher = release ? Release.launcher() : Lab.DBOPS;
         Pattern only = Pattern.compile(System.getProperty("e2e.only", ""));
         new Chaos(
                         launcher,
                         seed,
                         120,
                         Draw.rounds(seed, Integer.getInteger("e2e.operations", 100)).stream()
-                                .filter(round -> only.matcher(round.variant() + (round.drifts() ? " drift" : ""))
-                                        .find())
+                                .map(round -> round.only(
+                                        turn -> !release || turn.verb().released()))
+                                .filter(round -> !round.turns().isEmpty()
+                                        && only.matcher(round.title()).find())
                                 .toList())
                 .run();
     }

@@ -12,11 +12,11 @@ enum Drift {
     /** A deploy has changed the file, and no server has loaded it: Redis would start from an empty append-only file, the others read-only. */
     FILE_NOT_LOADED(Verb.STOP, Subject.PG, Subject.CACHE, Subject.MYSQL),
     /** A replica is down at the stop, and starts with the others, stale. */
-    MEMBER_DOWN(Verb.STOP, Subject.values()),
+    MEMBER_DOWN(Verb.STOP, Subject.PG, Subject.CACHE, Subject.KV, Subject.MONGO, Subject.MYSQL),
     /** A secondary has left the group and dropped a database. */
     ERRANT_MEMBER(Verb.STOP, Subject.MYSQL),
     /** The former primary starts long after the others. */
-    LATE_START(Verb.STOP, Subject.values()),
+    LATE_START(Verb.STOP, Subject.PG, Subject.CACHE, Subject.KV, Subject.MONGO, Subject.MYSQL),
     /** Argo CD has taken the workload over, and puts its update strategy back in mid-operation. */
     SYNC(Verb.RESIZE, Subject.PG, Subject.KV);
 

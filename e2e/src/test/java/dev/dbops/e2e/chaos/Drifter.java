@@ -32,8 +32,7 @@ final class Drifter {
         this.judge = judge;
         this.lab = judge.lab();
         this.drift = drift;
-        Shell.eventually(judge::healthyPrimary);
-        this.primary = judge.primary().orElseThrow();
+        this.primary = judge.awaitHealthy();
         this.replica = judge.uids().keySet().stream()
                 .filter(pod -> !pod.equals(primary))
                 .max(Comparator.naturalOrder())
@@ -46,7 +45,7 @@ final class Drifter {
                 yaml,
                 "      containers:",
                 "      initContainers: [{name: gate, image: 'lab.local/busybox:1', volumeMounts: [{name: gates, mountPath: /gates}],"
-                        + " command: [sh, -c, 'while [ -e /gates/\\$HOSTNAME ]; do sleep 1; done']}]\n$0");
+                        + " command: [sh, -c, 'trap exit TERM; while [ -e /gates/\\$HOSTNAME ]; do sleep 1; done']}]\n$0");
         return Variation.edit(
                 waiting,
                 "volumes: \\[",
@@ -168,10 +167,7 @@ final class Drifter {
     }
 
     private String sql(String statement) {
-        return judge.exec(judge.primary().orElseThrow(), Subject.PSQL + " -c '" + statement + "'")
-                .expect(0)
-                .out()
-                .strip();
+        return judge.sql(judge.primary().orElseThrow(), statement);
     }
 
     private void shut(String pod) {

@@ -17,13 +17,12 @@ final class Evidence {
         try {
             Files.createDirectories(folder);
             Files.writeString(
-                    folder.resolve("objects.yaml"), kubectl(lab, "get sts,pods,leases -o yaml --show-managed-fields"));
+                    folder.resolve("objects.yaml"),
+                    kubectl(lab, "get sts,deployments,pods,services,jobs,leases -o yaml --show-managed-fields"));
             Files.writeString(folder.resolve("events.txt"), kubectl(lab, "get events --sort-by .lastTimestamp"));
             Files.writeString(
                     folder.resolve("pods.log"),
-                    kubectl(
-                            lab,
-                            "logs -l app.kubernetes.io/instance --all-containers --prefix --tail 500 --ignore-errors"));
+                    kubectl(lab, "logs -l !none --all-containers --prefix --tail 500 --ignore-errors"));
             for (String id : runs.ids()) {
                 Files.writeString(
                         folder.resolve(id + ".status.json"),

@@ -1,7 +1,5 @@
 package dev.dbops.e2e.chaos;
 
-import java.util.List;
-
 /** What is done to one operation, or to its database meanwhile. */
 enum Fate {
     LEFT_ALONE,
@@ -12,29 +10,23 @@ enum Fate {
     PRIMARY_BUSY,
     /** Another writer puts the old spec back. */
     SPEC_REVERTED,
-    /** Reset while it runs, with another operation queued behind it. */
+    /** Reset while it runs. If it holds the queue, another operation is waiting behind it. */
     RESET,
     /** Cancelled, and reset once its steps have been undone. */
     RESET_AFTER_UNDO;
 
-    /** The verbs that it can befall, the likelier ones repeated. */
-    List<Verb> verbs() {
+    boolean blow() {
+        return this == PRIMARY_KILLED || this == PRIMARY_FROZEN || this == PRIMARY_BUSY;
+    }
+
+    boolean befalls(Verb verb) {
         return switch (this) {
-            case SPEC_REVERTED -> List.of(Verb.UPGRADE, Verb.RESIZE, Verb.SCALE);
-            case RESET, RESET_AFTER_UNDO ->
-                List.of(Verb.UPGRADE, Verb.UPGRADE, Verb.RESIZE, Verb.RESTART, Verb.SCALE, Verb.RECONFIGURE);
-            default ->
-                List.of(
-                        Verb.SWITCHOVER,
-                        Verb.SWITCHOVER,
-                        Verb.SWITCHOVER,
-                        Verb.RESTART,
-                        Verb.RESTART,
-                        Verb.STOP,
-                        Verb.RECONFIGURE,
-                        Verb.RESIZE,
-                        Verb.UPGRADE,
-                        Verb.SCALE);
+            case LEFT_ALONE -> true;
+            case CANCELLED, TERMINATED -> verb != Verb.NEEDLESS_FAILOVER;
+            case PRIMARY_KILLED, PRIMARY_FROZEN, PRIMARY_BUSY -> verb != Verb.FAILOVER;
+            case SPEC_REVERTED -> verb == Verb.UPGRADE || verb == Verb.RESIZE || verb == Verb.SCALE;
+            case RESET -> verb != Verb.SWITCHOVER && verb != Verb.STOP && verb != Verb.NEEDLESS_FAILOVER;
+            case RESET_AFTER_UNDO -> RESET.befalls(verb) && verb != Verb.EVICT && verb != Verb.REBUILD;
         };
     }
 }

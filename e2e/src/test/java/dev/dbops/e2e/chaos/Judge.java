@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
+import dev.dbops.e2e.conformance.MySqlWitness;
+import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,7 +35,7 @@ record Judge(Lab lab, Variant variant) {
 
     /** Of its StatefulSet or Deployment. */
     JsonNode spec() {
-        Object spec = variant.has(Variation.STANDALONE)
+        Object spec = subject() == Subject.PG_ALONE
                 ? Lab.API
                         .apps()
                         .deployments()
@@ -59,7 +66,7 @@ record Judge(Lab lab, Variant variant) {
                 .as("which pods are Ready")
                 .hasSize(replicas())
                 .doesNotContainValue(false);
-        Map<String, String> roles = ask(subject().roleScript());
+        Map<String, String> roles = ask(subject().database.roleScript());
         assertThat(roles.values())
                 .as("the roles %s", roles)
                 .containsOnlyOnce("primary")
@@ -71,7 +78,7 @@ record Judge(Lab lab, Variant variant) {
 
     /** Whoever says that it leads, in whatever state the others are. */
     Optional<String> primary() {
-        return primaryAmong(ask(subject().roleScript()));
+        return primaryAmong(ask(subject().database.roleScript()));
     }
 
     boolean takesWrites(String pod) {
@@ -80,7 +87,76 @@ record Judge(Lab lab, Variant variant) {
 
     /** Each member's answer, which is empty where it gave none. */
     Map<String, String> ask(String script) {
-        return uids().keySet().stream().collect(Collectors.toMap(pod -> pod, pod -> ask(pod, script)));
+        return ask(uids().keySet(), script);
+    }
+
+    /** Asks them all at once, so that a silent one does not date the others' answers. */
+    Map<String, String> ask(Collection<String> pods, String script) {
+        Map<String, CompletableFuture<String>> answers =
+                pods.stream().collect(Collectors.toMap(pod -> pod, pod -> Background.supply(() -> ask(pod, script))));
+        return pods.stream()
+                .collect(Collectors.toMap(pod -> pod, pod -> answers.get(pod).join()));
+    }
+
+    /** Those of the pods that acknowledge a write. */
+    List<String> writersAmong(Collection<String> pods) {
+        return ask(pods, subject().writeScript()).entrySet().stream()
+                .filter(answer -> answer.getValue().equals("OK"))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    /** The members besides that one, in order. */
+    List<String> othersThan(String pod) {
+        return uids().keySet().stream()
+                .filter(each -> !each.equals(pod))
+                .sorted()
+                .toList();
+    }
+
+    /** Waits until it is healthy, and returns its primary. Asking a heavy database takes the processor time that it needs to heal. */
+    String awaitHealthy() {
+        AtomicReference<String> primary = new AtomicReference<>();
+        Shell.eventually(() -> {
+            try {
+                primary.set(healthyPrimary());
+            } catch (AssertionError notYet) {
+                Shell.pause(Duration.ofMillis(subject().heavy() ? 2000 : 500));
+                throw notYet;
+            }
+        });
+        return primary.get();
+    }
+
+    boolean healthyWithin(Duration time) {
+        for (Instant deadline = Instant.now().plus(time);
+                Instant.now().isBefore(deadline);
+                Shell.pause(Duration.ofSeconds(2))) {
+            try {
+                healthyPrimary();
+                return true;
+            } catch (AssertionError notYet) {
+                // It has until the deadline.
+            }
+        }
+        return false;
+    }
+
+    /** Runs statements on a PostgreSQL or a MySQL, in the database that has the ledger. */
+    String sql(String pod, String statements) {
+        String client =
+                subject().database == Database.POSTGRES ? Database.PSQL + " -c " : MySqlWitness.CLIENT + " ledger -e ";
+        return exec(pod, client + Scripts.quote(statements)).expect(0).out().strip();
+    }
+
+    /** The running members of this cluster, or of one that has been made beside it. */
+    List<Pod> membersOf(String cluster) {
+        return Lab.API.pods().inNamespace(lab.namespace).withoutLabel("job-name").list().getItems().stream()
+                .filter(pod -> Stream.of("app.kubernetes.io/instance", "dbops.dev/cluster")
+                        .anyMatch(label -> Pods.hasLabel(pod, label, cluster)))
+                .filter(pod -> Pods.running(pod, subject().database.container))
+                .toList();
     }
 
     /** The database's container, in the template and in each pod. */
@@ -106,7 +182,7 @@ record Judge(Lab lab, Variant variant) {
                 .toList();
     }
 
-    private String ask(String pod, String script) {
+    String ask(String pod, String script) {
         return exec(pod, 20, script).out().strip();
     }
 

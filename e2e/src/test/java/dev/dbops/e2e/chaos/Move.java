@@ -6,9 +6,30 @@ import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
-/** An operation, and what it must have brought about if it succeeds. */
-record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
+/**
+ * An operation, and what it must have brought about if it succeeds.
+ *
+ * @param command its first words, if those are not the verb and the round's cluster
+ */
+record Move(String id, Verb verb, List<String> command, List<String> flags, Runnable mustHold) {
+    Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
+        this(id, verb, List.of(), flags, mustHold);
+    }
+
+    /** For one that its own class judges. */
+    static Move unjudged(Verb verb, int serial, String... flags) {
+        return new Move("op-" + serial, verb, List.of(flags), () -> {});
+    }
+
+    Move as(String... words) {
+        return new Move(id, verb, List.of(words), flags, mustHold);
+    }
+
+    Move again() {
+        return new Move(id + "-again", verb, command, flags, mustHold);
+    }
 
     /** Chooses the details by the database's present state. The serial number keeps ids and values from repeating. */
     static Move of(Verb verb, int serial, Judge judge, Random random) {
@@ -27,8 +48,31 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
             case RESIZE -> resize(id, judge, (100 + serial) + "Mi");
             case UPGRADE -> upgrade(id, judge);
             case SCALE -> scale(id, judge, random);
-            case REBUILD -> throw new IllegalArgumentException("a rebuild needs its member");
+            case REBUILD -> {
+                List<String> replicas = judge.othersThan(judge.primary().orElse(""));
+                yield rebuild(
+                        id,
+                        judge,
+                        replicas.isEmpty()
+                                ? judge.subject().cluster + "-0"
+                                : replicas.get(random.nextInt(replicas.size())));
+            }
+            default -> throw new IllegalArgumentException(verb + " has a class of its own");
         };
+    }
+
+    static Move rebuild(String id, Judge judge, String member, String... flags) {
+        Database database = judge.subject().database;
+        judge.ask(member, database.markScript());
+        String before = judge.ask(member, database.copyScript());
+        return new Move(
+                id,
+                Verb.REBUILD,
+                Stream.concat(Stream.of("--member", member), Stream.of(flags)).toList(),
+                () -> assertThat(judge.ask(member, database.copyScript()))
+                        .as("which copy of the data %s has", member)
+                        .isNotEmpty()
+                        .isNotEqualTo(before));
     }
 
     private static Move switchover(String id, Judge judge, String candidate) {
@@ -49,12 +93,12 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
     }
 
     private static Move reconfigure(String id, Judge judge, String value) {
-        Subject subject = judge.subject();
+        Database database = judge.subject().database;
         return new Move(
                 id,
                 Verb.RECONFIGURE,
-                List.of("--set", subject.setting + "=" + value),
-                () -> assertThat(judge.ask(subject.settingScript()).values()).containsOnly(value));
+                List.of("--set", database.setting + "=" + value),
+                () -> assertThat(judge.ask(database.settingScript()).values()).containsOnly(value));
     }
 
     private static Move resize(String id, Judge judge, String memory) {
@@ -74,7 +118,7 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
         return new Move(
                 id,
                 Verb.UPGRADE,
-                List.of("--container", judge.subject().container, "--image", image),
+                List.of("--container", judge.subject().database.container, "--image", image),
                 () -> assertThat(judge.containers())
                         .extracting(Container::getImage)
                         .containsOnly(image));
@@ -93,6 +137,6 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
 
     @Override
     public String toString() {
-        return (id + " " + verb.word() + " " + String.join(" ", flags)).strip();
+        return (id + " " + verb + " " + String.join(" ", flags)).strip();
     }
 }

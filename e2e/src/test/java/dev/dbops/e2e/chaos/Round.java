@@ -1,6 +1,7 @@
 package dev.dbops.e2e.chaos;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One deployment, under one ledger, and the operations that it meets. */
 record Round(Variant variant, List<Turn> turns) {
@@ -13,5 +14,25 @@ record Round(Variant variant, List<Turn> turns) {
 
     boolean drifts() {
         return turns.stream().anyMatch(turn -> turn.drift() != Drift.NONE);
+    }
+
+    boolean has(Verb verb) {
+        return turns.stream().anyMatch(turn -> turn.verb() == verb);
+    }
+
+    Round only(Predicate<Turn> wanted) {
+        return new Round(variant, turns.stream().filter(wanted).toList());
+    }
+
+    /** Roughly how long it takes, beside other rounds. */
+    int length() {
+        return (turns.size() + (has(Verb.MIGRATE) ? 2 : 0) + (drifts() ? 2 : 0))
+                * (variant.members() + (variant.subject() == Subject.CACHE ? 3 : 1));
+    }
+
+    /** What --only is matched against. */
+    String title() {
+        return variant + (drifts() ? " drift" : "") + " "
+                + turns.stream().map(Turn::verb).toList();
     }
 }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -22,24 +23,24 @@ import java.util.function.Supplier;
 final class Runs {
     static final Duration STUCK_AFTER = Duration.ofMinutes(8);
 
+    private static final Set<Verb> OF_ONE_COMPONENT = Set.of(Verb.RECONFIGURE, Verb.RESIZE, Verb.UPGRADE, Verb.SCALE);
+
     private final Lab lab;
-    private final String cluster;
+    private final Subject subject;
     private final String address;
     private final WorkflowClient temporal;
-    private final List<String> ids = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<String> ids = new CopyOnWriteArrayList<>();
 
-    Runs(Lab lab, String cluster, String address) {
+    Runs(Lab lab, Subject subject, String address) {
         this.lab = lab;
-        this.cluster = cluster;
+        this.subject = subject;
         this.address = address;
         this.temporal = Connection.local(address);
         lab.setEnv("TEMPORAL_ADDRESS", address);
     }
 
     void submit(Move move) {
-        List<String> words = new ArrayList<>(List.of(move.verb().word(), cluster));
-        words.addAll(move.flags());
-        words.addAll(List.of("-n", lab.namespace, "--id", move.id(), "--detach", "--timeout", "6m"));
+        List<String> words = words(move, "--id", move.id(), "--detach", "--timeout", "6m");
         patiently(() -> {
             Shell.Result result = lab.inProcess(words);
             if (result.exit() != 0) {
@@ -51,6 +52,30 @@ final class Runs {
             return lab.status(move.id());
         });
         ids.add(move.id());
+    }
+
+    /** Whether its dry run passes. */
+    boolean wouldRun(Move move) {
+        return lab.inProcess(words(move, "--dry-run")).exit() == 0;
+    }
+
+    /** Takes in a run that the worker has started by itself. */
+    void adopt(String id) {
+        ids.addIfAbsent(id);
+    }
+
+    private List<String> words(Move move, String... more) {
+        List<String> words =
+                new ArrayList<>(move.command().isEmpty() ? List.of(move.verb().word, subject.cluster) : move.command());
+        words.addAll(move.flags());
+        if (subject == Subject.POOLED && OF_ONE_COMPONENT.contains(move.verb())) {
+            words.addAll(List.of("--component", "postgresql"));
+        }
+        if (!words.get(0).equals("undo")) {
+            words.addAll(List.of("-n", lab.namespace));
+        }
+        words.addAll(List.of(more));
+        return words;
     }
 
     List<String> ids() {

@@ -1,89 +1,96 @@
 package dev.dbops.e2e.chaos;
 
-import dev.dbops.e2e.conformance.MongoWitness;
-import dev.dbops.e2e.conformance.MySqlWitness;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.conformance.PlainSubjects;
+import java.util.List;
+import java.util.Locale;
 
-/** One of the lab's databases, and how to judge it by its own word, without dbops. Each script runs in a member. */
+/** One of the lab's databases, in one topology. */
 public enum Subject {
-    PG("pg", "patroni", "postgresql", "work_mem"),
-    CACHE("cache", "sentinel", "redis", "slowlog-max-len"),
-    KV("kv", "etcd", "etcd", "ETCD_SNAPSHOT_COUNT"),
-    MONGO("mongo", "mongodb", "mongodb", "operationProfiling.slowOpThresholdMs"),
-    MYSQL("mysql", "mysql", "mysql", "wait_timeout");
-
-    static final String PSQL = "psql -h /tmp -U postgres -qAt";
+    PG(Database.POSTGRES, 3),
+    /** Patroni behind two PgBouncers. */
+    POOLED(Database.POSTGRES, 2),
+    CACHE(Database.REDIS, 3),
+    KV(Database.ETCD, 3),
+    MONGO(Database.MONGODB, 3),
+    MYSQL(Database.MYSQL_GROUP, 3),
+    /** The only one in a Deployment. */
+    PG_ALONE(Database.POSTGRES, 1),
+    PG_FIXED(Database.POSTGRES, 2),
+    MYSQL_ALONE(Database.MYSQL_CLASSIC, 1),
+    MYSQL_FIXED(Database.MYSQL_CLASSIC, 2),
+    MARIADB_ALONE(Database.MYSQL_CLASSIC, 1),
+    REDIS_ALONE(Database.REDIS, 1);
 
     public final String cluster;
-    final String manifest;
-    final String container;
-    final String setting;
+    final Database database;
+    final int members;
 
-    Subject(String cluster, String manifest, String container, String setting) {
-        this.cluster = cluster;
-        this.manifest = manifest;
-        this.container = container;
-        this.setting = setting;
-    }
-
-    /** Prints "primary", or "replica" where it follows one. */
-    String roleScript() {
-        return switch (this) {
-            case PG -> PSQL + """
-                     -c "select case when pg_is_in_recovery() then coalesce(\
-                    (select 'replica' from pg_stat_wal_receiver where status = 'streaming'), 'adrift') else 'primary' end"
-                    """;
-            case CACHE -> """
-                    redis-cli info replication | awk '/^role:master/ {print "primary"} /^master_link_status:up/ {print "replica"}'
-                    """;
-            case KV -> """
-                    curl -fsS localhost:2379/metrics | awk '/^etcd_server_has_leader 1/ {led=1} /^etcd_server_is_leader 1/ {leads=1} \
-                    END {print leads ? "primary" : led ? "replica" : "adrift"}'
-                """;
-            case MONGO ->
-                MongoWitness.LAB.command(
-                        "h = db.hello(); h.isWritablePrimary ? 'primary' : h.secondary && h.primary ? 'replica' : 'adrift'");
-            case MYSQL ->
-                MySqlWitness.command(MySqlWitness.STANDING) + " | sed 's/PRIMARY/primary/; s/FOLLOWING/replica/'";
-        };
-    }
-
-    /** Prints the setting's value in effect. */
-    String settingScript() {
-        return switch (this) {
-            case PG -> PSQL + " -c \"select setting from pg_settings where name = 'work_mem'\"";
-            case CACHE -> "redis-cli config get slowlog-max-len | tail -1";
-            case KV -> "tr '\\0' '\\n' </proc/$(" + processScript() + ")/environ | sed -n 's/^ETCD_SNAPSHOT_COUNT=//p'";
-            case MONGO -> MongoWitness.LAB.command("db.getProfilingStatus().slowms");
-            case MYSQL -> MySqlWitness.command("SELECT @@global.wait_timeout");
-        };
+    Subject(Database database, int members) {
+        this.cluster = database.cluster;
+        this.database = database;
+        this.members = members;
     }
 
     /** Prints OK once a write has been acknowledged. */
     public String writeScript() {
+        return database.writeScript();
+    }
+
+    String manifest() {
         return switch (this) {
-            case PG -> PSQL + " -c 'create table if not exists probe (); insert into probe default values' && echo OK";
-            case CACHE -> "redis-cli set probe 1";
-            case KV -> "etcdctl --command-timeout 20s put probe 1";
-            case MONGO -> MongoWitness.LAB.command("db.getSiblingDB('probe').probe.insertOne({}); 'OK'");
-            case MYSQL ->
-                MySqlWitness.command(
-                        "CREATE DATABASE IF NOT EXISTS probe; CREATE TABLE IF NOT EXISTS probe.probe (id SERIAL); INSERT INTO probe.probe VALUES (); SELECT 'OK'");
+            case PG -> Lab.manifest("patroni");
+            case POOLED -> Variation.edit(PG.manifest(), "replicas: 3", "replicas: 2");
+            case CACHE -> Lab.manifest("sentinel");
+            case KV -> Lab.manifest("etcd");
+            case MONGO -> Lab.manifest("mongodb");
+            case MYSQL -> Lab.manifest("mysql");
+            // In a pod that shares its processes, the first is not the server.
+            case PG_ALONE -> Variation.edit(Lab.manifest("postgres"), "kill -INT 1", "pkill -INT -o -x postgres");
+            case PG_FIXED -> Lab.manifest("postgres-streaming");
+            case MYSQL_ALONE -> PlainSubjects.ONE_MYSQL.yaml();
+            case MYSQL_FIXED -> Lab.manifest("mysql-classic");
+            case MARIADB_ALONE -> Lab.manifest("mariadb");
+            case REDIS_ALONE -> PlainSubjects.ONE_REDIS.yaml();
         };
     }
 
-    /** Prints the ids of this member's database processes. Patroni's first process is only an init. */
-    String processScript() {
+    /** As kubectl names it. */
+    String workload() {
+        return (this == PG_ALONE ? "deployment/" : "statefulset/") + cluster;
+    }
+
+    /** How the ledger reaches it. Through a migration, only a Service leads to the right cluster. */
+    List<String> ledgerFlags(boolean migrates) {
         return switch (this) {
-            case PG -> "pgrep -x 'patroni|postgres' | grep -vx 1";
-            case CACHE -> "pgrep -P 0 -x redis-server";
-            case KV -> "pgrep -P 0 -x etcd";
-            case MONGO -> "pgrep -P 0 -x mongod";
-            case MYSQL -> "pgrep -P 0 -x mysqld";
+            case POOLED -> List.of("--host=pgbouncer");
+            case PG -> migrates ? List.of("--host=pg-primary") : List.of();
+            case PG_ALONE, PG_FIXED -> List.of("--host=pg-primary");
+            case CACHE, KV, MONGO, MYSQL -> List.of();
+            case MYSQL_ALONE, MYSQL_FIXED, MARIADB_ALONE, REDIS_ALONE ->
+                List.of("--fixed", "--host=" + cluster + "-0." + cluster + "-members");
         };
     }
 
-    /** It has an image of its own, and a round of it takes the processor time of two others. */
+    /** Whether its primary can move. Otherwise the deployment fixes the roles. */
+    boolean managed() {
+        return switch (this) {
+            case PG, POOLED, CACHE, KV, MONGO, MYSQL -> true;
+            default -> false;
+        };
+    }
+
+    boolean patroni() {
+        return this == PG || this == POOLED;
+    }
+
+    /** A round of it takes the processor time of two others. */
     boolean heavy() {
         return this == MONGO || this == MYSQL;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -1,42 +1,36 @@
 package dev.dbops.e2e.chaos;
 
-import dev.dbops.e2e.Lab;
-import java.util.List;
-
 /** One way in which people deploy a database differently from e2e/clusters, as a change to the manifest's text. */
 public enum Variation {
-    ONE_MEMBER(Subject.values()),
-    TWO_MEMBERS(Subject.values()),
+    ONE_MEMBER,
+    TWO_MEMBERS,
     /** The data is on an emptyDir. */
-    NO_VOLUME(Subject.values()),
+    NO_VOLUME,
     /** Redis keeps no append-only file, and saves as it shuts down. */
-    SNAPSHOTS_ONLY(Subject.CACHE),
+    SNAPSHOTS_ONLY,
     /** A PodDisruptionBudget with maxUnavailable 1. */
-    BUDGET(Subject.values()),
+    BUDGET,
     /** The first member is left out of rolling updates. */
-    PARTITION(Subject.values()),
-    STRICT_SYNC(Subject.PG),
+    PARTITION,
+    STRICT_SYNC,
     /** Ready lags behind the truth, both ways. */
-    SLOW_PROBES(Subject.values()),
+    SLOW_PROBES,
     /** A busy Redis is not Ready for over a minute before its Sentinels give up on it. */
-    SLOW_FAILOVER(Subject.CACHE),
-    /** One server with no manager, in a Deployment. It goes with no other variation. */
-    STANDALONE(Subject.PG);
-
-    @SuppressWarnings("ImmutableEnumChecker") // List.of
-    private final List<Subject> subjects;
-
-    Variation(Subject... subjects) {
-        this.subjects = List.of(subjects);
-    }
+    SLOW_FAILOVER;
 
     public boolean suits(Subject subject) {
-        return subjects.contains(subject);
+        return switch (this) {
+            case ONE_MEMBER, TWO_MEMBERS, PARTITION -> subject.members == 3;
+            case NO_VOLUME -> subject.members == 3 || subject == Subject.PG_FIXED || subject == Subject.REDIS_ALONE;
+            case SNAPSHOTS_ONLY -> subject.database == Database.REDIS;
+            case BUDGET, SLOW_PROBES -> true;
+            case STRICT_SYNC -> subject == Subject.PG;
+            case SLOW_FAILOVER -> subject == Subject.CACHE;
+        };
     }
 
     String apply(Subject subject, String yaml) {
         return switch (this) {
-            case STANDALONE -> Lab.manifest("postgres");
             case ONE_MEMBER -> members(subject, yaml, 1);
             case TWO_MEMBERS -> members(subject, yaml, 2);
             case NO_VOLUME ->
@@ -70,10 +64,10 @@ public enum Variation {
     private static String members(Subject subject, String yaml, int count) {
         String fewer = edit(yaml, "replicas: 3", "replicas: " + count);
         return switch (subject) {
-            case PG -> fewer;
             case CACHE -> count == 1 ? edit(fewer, "(monitor cache \\S+ 6379) 2", "$1 1") : fewer;
             case KV -> edit(fewer, ",kv-" + count + "=\\S+", "");
             case MONGO, MYSQL -> edit(fewer, "(founders ?= ?)3", "$1" + count);
+            default -> fewer;
         };
     }
 

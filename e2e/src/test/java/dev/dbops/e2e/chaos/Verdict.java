@@ -2,8 +2,11 @@ package dev.dbops.e2e.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Window;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
@@ -11,6 +14,7 @@ import io.temporal.api.history.v1.HistoryEvent;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 
@@ -73,7 +77,7 @@ record Verdict(Judge judge, Tally tally, List<Window> faults) {
     void onStruck(Move move, OperationStatus status, Blow blow) {
         if (status.phase() == Phase.SUCCEED && move.verb() != Verb.STOP) {
             boolean writable =
-                    judge.uids().keySet().stream().anyMatch(pod -> !pod.equals(blow.victim) && judge.takesWrites(pod));
+                    !judge.writersAmong(judge.othersThan(blow.victim)).isEmpty();
             if (!writable && blow.silenced(lastStepBegan(status), status.finishedAt())) {
                 tally.violation("false success", move.id(), blow.victim + " was silent, and no other took writes");
             }
@@ -97,15 +101,41 @@ record Verdict(Judge judge, Tally tally, List<Window> faults) {
         }
     }
 
-    boolean heals(Move move) {
-        return tally.check(
-                "left unhealthy",
-                move.id(),
+    /** Returns the assertion that the pods and the spec are still as they are now. */
+    Runnable unchanged() {
+        Map<String, String> pods = judge.uids();
+        JsonNode spec = judge.spec();
+        return () -> {
+            assertThat(judge.uids()).isEqualTo(pods);
+            assertThat(judge.spec()).isEqualTo(spec);
+        };
+    }
+
+    /** A hold on the clients expires by itself, however its operation ended. */
+    void clientsAreReleased(String where) {
+        tally.check(
+                "clients left paused",
+                where,
                 () -> Shell.eventually(() -> {
-                    if (judge.replicas() > 0) {
-                        judge.healthyPrimary();
-                    }
+                    List<String> poolers = Pods.names(Lab.API
+                            .pods()
+                            .inNamespace(judge.lab().namespace)
+                            .withLabel("app", "pgbouncer")
+                            .list()
+                            .getItems());
+                    assertThat(judge.ask(poolers, "psql -XAtq -h /tmp -p 6432 -U pgbouncer -c 'SHOW STATE'")
+                                    .values())
+                            .isNotEmpty()
+                            .allMatch(state -> state.contains("paused|no"));
                 }));
+    }
+
+    boolean heals(Move move) {
+        return tally.check("left unhealthy", move.id(), () -> {
+            if (judge.replicas() > 0) {
+                judge.awaitHealthy();
+            }
+        });
     }
 
     private static Instant lastStepBegan(OperationStatus status) {

@@ -19,7 +19,10 @@ final class Writes {
             "StoreSettings",
             "RestoreSettings",
             "ReloadMember",
-            "RestartPrimaryInPlace");
+            "RestartPrimaryInPlace",
+            "EvictPrimary",
+            "ChangeTemplateOfPrimary",
+            "DiscardData");
 
     record Write(String activity, Instant started, Instant completed) {}
 

@@ -20,6 +20,9 @@ public final class PlainSubjects {
 
     public static final Manifest ONE_POSTGRES =
             Manifest.of("postgres-streaming").edit("replicas: 2", "replicas: 1").edit(".*pg_basebackup.*\n", "");
+    public static final Manifest ONE_MYSQL =
+            Manifest.of("mysql-classic").edit("replicas: 2", "replicas: 1").edit(".*CHANGE REPLICATION.*\n", "");
+    public static final Manifest ONE_REDIS = Manifest.of("redis").edit("(?s)---\n[^-]*name: replicas.*", "");
     static final ClassicMySqlWitness MYSQL =
             new ClassicMySqlWitness("MYSQL_PWD=lab-only-password mysql -S /tmp/mysql.sock");
 
@@ -49,7 +52,7 @@ public final class PlainSubjects {
 
     static Subject redis() {
         return new Subject(
-                Manifest.of("redis").edit("(?s)---\n[^-]*name: replicas.*", ""),
+                ONE_REDIS,
                 new Names("cache", "cache", "redis"),
                 Client.of("cache", "--fixed", "--host=cache-0.cache-members"),
                 new RedisWitness("redis-cli"),

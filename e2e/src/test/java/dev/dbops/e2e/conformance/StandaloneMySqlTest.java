@@ -8,10 +8,7 @@ import org.junit.jupiter.api.Test;
 class StandaloneMySqlTest extends Conformance {
     @Override
     protected Subject subject() {
-        return PlainSubjects.mysql(
-                Manifest.of("mysql-classic").edit("replicas: 2", "replicas: 1").edit(".*CHANGE REPLICATION.*\n", ""),
-                "mysql-8.4",
-                PlainSubjects.STANDALONE);
+        return PlainSubjects.mysql(PlainSubjects.ONE_MYSQL, "mysql-8.4", PlainSubjects.STANDALONE);
     }
 
     @Test

@@ -25,7 +25,7 @@ public final class Backups {
         lab.kubectl("annotate", workload, "dbops.dev/backup=cronjob/pg-dump", "dbops.dev/restore=cronjob/pg-restore");
     }
 
-    static void addMysqlDump(Lab lab, String image) {
+    public static void addMysqlDump(Lab lab, String image) {
         lab.apply(password("mysql")
                 + example("mysqldump")
                         .replace("mysql:8.4", image)
