@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.google.common.reflect.ClassPath;
 import dev.dbops.temporal.Payloads;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.history.v1.WorkflowExecutionStartedEventAttributes;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
@@ -89,10 +90,14 @@ class CommittedHistoriesTest {
                                 .isEmpty()));
     }
 
+    /** A run that no worker ever picked up replays against any code, so it does not count. */
     @Test
     void everyWorkflowTypeHasAHistory() throws IOException {
         assertThat(files().stream()
-                        .map(file -> start(read(file)).getWorkflowType().getName()))
+                        .map(CommittedHistoriesTest::read)
+                        .filter(history -> history.getEvents().stream()
+                                .anyMatch(HistoryEvent::hasWorkflowTaskCompletedEventAttributes))
+                        .map(history -> start(history).getWorkflowType().getName()))
                 .containsAll(Replayer.workflowTypes());
     }
 
