@@ -175,12 +175,9 @@ public record ClusterNames(List<HasMetadata> workloads) {
      * the workload's with the name of the Application, and leaves the pod template as it is in git.
      */
     public static Optional<String> originalInstance(HasMetadata workload) {
-        PodTemplateSpec template = workload instanceof StatefulSet set
-                ? set.getSpec().getTemplate()
-                : workload instanceof Deployment deployment
-                        ? deployment.getSpec().getTemplate()
-                        : null;
-        return Optional.ofNullable(template)
+        return Optional.of(workload)
+                .filter(any -> any instanceof StatefulSet || any instanceof Deployment)
+                .map(ClusterNames::template)
                 .map(PodTemplateSpec::getMetadata)
                 .map(metadata -> metadata.getLabels().get(INSTANCE))
                 .filter(original ->
@@ -194,8 +191,12 @@ public record ClusterNames(List<HasMetadata> workloads) {
     }
 
     public static PodSpec podSpec(HasMetadata workload) {
+        return template(workload).getSpec();
+    }
+
+    static PodTemplateSpec template(HasMetadata workload) {
         return workload instanceof StatefulSet set
-                ? set.getSpec().getTemplate().getSpec()
-                : ((Deployment) workload).getSpec().getTemplate().getSpec();
+                ? set.getSpec().getTemplate()
+                : ((Deployment) workload).getSpec().getTemplate();
     }
 }

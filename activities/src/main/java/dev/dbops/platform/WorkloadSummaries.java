@@ -5,18 +5,19 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists StatefulSets and Deployments with only their metadata and selector, which is enough to tell their cluster. Thousands of
+ * Lists StatefulSets and Deployments with only their metadata, their selector and their pods' metadata, which is enough to tell their cluster. Thousands of
  * whole ones would not fit in a worker's memory.
  */
 public final class WorkloadSummaries {
@@ -37,9 +38,11 @@ public final class WorkloadSummaries {
         return found;
     }
 
-    /** Reads the workload that a summary stands for. Returns empty if it has been deleted. */
-    public static Optional<HasMetadata> whole(KubernetesClient api, HasMetadata summary) {
-        return Optional.ofNullable(api.resource(summary).get());
+    /** Reads the workloads that the summaries stand for, except any that has been deleted. */
+    public static List<HasMetadata> whole(KubernetesClient api, List<HasMetadata> summaries) {
+        return summaries.stream()
+                .flatMap(each -> Stream.ofNullable(api.resource(each).get()))
+                .toList();
     }
 
     private static HasMetadata summary(HasMetadata workload) {
@@ -48,17 +51,21 @@ public final class WorkloadSummaries {
                 .removeFromAnnotations("kubectl.kubernetes.io/last-applied-configuration")
                 .build();
         LabelSelector selector = ClusterNames.selector(workload);
+        PodTemplateSpec template =
+                new PodTemplateSpec(ClusterNames.template(workload).getMetadata(), null);
         return workload instanceof StatefulSet
                 ? new StatefulSetBuilder()
                         .withMetadata(metadata)
                         .withNewSpec()
                         .withSelector(selector)
+                        .withTemplate(template)
                         .endSpec()
                         .build()
                 : new DeploymentBuilder()
                         .withMetadata(metadata)
                         .withNewSpec()
                         .withSelector(selector)
+                        .withTemplate(template)
                         .endSpec()
                         .build();
     }

@@ -101,6 +101,18 @@ class TraceScriptTest {
     }
 
     @Test
+    void aServiceThatDropsTheFirstConnectionsIsDialledAgainWithoutWaitingForThem() {
+        container.install("nc", """
+                echo >>"$ROOT/dialled"
+                [ "$(grep -c '' "$ROOT/dialled")" -gt 3 ] || exec sleep 60
+                exec /bin/bash -c 'exec 3<>"/dev/tcp/$0/$1" && head -c 16 >&3 && exec cat <&3' "$@"
+                """);
+        CompletableFuture<Received> unused = answer("");
+
+        assertThat(pod.awaitTrace(List.of(route))).hasSize(1);
+    }
+
+    @Test
     void aContainerWithNothingToConnectWithSaysSo() {
         assertThatThrownBy(() -> pod.trace(List.of(route))).hasMessageContaining("neither bash nor nc");
     }

@@ -90,7 +90,9 @@ class ClustersTest extends SimulatedTest {
         });
 
         assertThat(names(dbops("clusters"))).isEqualTo(names);
-        assertThat(searches).as("three for each of two pages").hasValue(6);
+        assertThat(searches)
+                .as("three for the first page, and none for the second")
+                .hasValue(3);
     }
 
     @Test

@@ -48,7 +48,7 @@ record Parts(ClusterNames plain, List<Part> all) {
         return among(new ClusterNames(plain.workloads().stream()
                 .flatMap(
                         each -> Stream.concat(called.stream(), related.stream()).anyMatch(other -> same(each, other))
-                                ? WorkloadSummaries.whole(api, each).stream()
+                                ? WorkloadSummaries.whole(api, List.of(each)).stream()
                                 : Stream.of(each))
                 .toList()));
     }

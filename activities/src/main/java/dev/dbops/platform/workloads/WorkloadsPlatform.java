@@ -70,7 +70,9 @@ public record WorkloadsPlatform(
             throw new Refusal("the pods labelled " + ClusterNames.INSTANCE + "=" + cluster.name()
                     + " belong to the clusters " + Names.list(labels) + "; name one of those");
         }
-        return labels.stream().findFirst().flatMap(label -> cluster(names.called(label), relabelled));
+        return labels.stream()
+                .findFirst()
+                .flatMap(label -> cluster(WorkloadSummaries.whole(api, names.called(label)), relabelled));
     }
 
     @Override
@@ -150,10 +152,6 @@ public record WorkloadsPlatform(
                     + ", but nothing shows that they are one Helm release; name one of them, or label those that"
                     + " belong together " + ClusterNames.INSTANCE + "=" + name);
         }
-        return cache == null
-                ? called
-                : called.stream()
-                        .flatMap(each -> WorkloadSummaries.whole(api, each).stream())
-                        .toList();
+        return cache == null ? called : WorkloadSummaries.whole(api, called);
     }
 }

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.client.ConfigBuilder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,35 +69,31 @@ class PatroniSwitchoverTest {
     private static void switchOver(String reply, String oldPrimary) throws IOException {
         PodShell shell = (pod, container, command, input, limit) ->
                 new PodShell.Result(0, command.contains("/switchover") ? reply : "200\n" + oldPrimary, "");
-        Pod pod = new PodBuilder()
-                .withNewMetadata()
-                .withNamespace("shop")
-                .withName("pg-0")
-                .withUid("uid-0")
-                .endMetadata()
-                .build();
         try (FakePatroni server = FakePatroni.plain()) {
-            Config config = new ConfigBuilder(Config.empty())
-                    .withMasterUrl("http://127.0.0.1:" + server.port())
-                    .build();
-            try (Kubernetes kubernetes =
-                    new Kubernetes(Kubernetes.builder(config).build(), shell)) {
-                ComponentState state = new ComponentState(
-                        kubernetes,
-                        new ClusterRef("shop", "pg"),
-                        "pg",
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of(pod),
-                        null,
-                        null,
-                        null);
-                Handover handover = new Handover(new PodId("pg-0", "uid-0"), new PodId("pg-1", "uid-1"), List.of(), 0);
-                new Patroni(new ContainerBuilder().withName("patroni").build())
-                        .handOver(state, handover, "key", Duration.ofMinutes(1));
-            }
+            switchOver(server.port(), shell);
+        }
+    }
+
+    /** Switches over from pg-0 to pg-1. */
+    static void switchOver(int apiPort, PodShell shell) {
+        List<Pod> pods = Stream.of(0, 1)
+                .map(ordinal -> new PodBuilder()
+                        .withNewMetadata()
+                        .withNamespace("shop")
+                        .withName("pg-" + ordinal)
+                        .withUid("uid-" + ordinal)
+                        .endMetadata()
+                        .build())
+                .toList();
+        Config config = new ConfigBuilder(Config.empty())
+                .withMasterUrl("http://127.0.0.1:" + apiPort)
+                .build();
+        try (Kubernetes kubernetes = new Kubernetes(Kubernetes.builder(config).build(), shell)) {
+            ComponentState state = new ComponentState(
+                    kubernetes, new ClusterRef("shop", "pg"), "pg", null, null, null, null, pods, null, null, null);
+            Handover handover = new Handover(new PodId("pg-0", "uid-0"), new PodId("pg-1", "uid-1"), List.of(), 0);
+            new Patroni(new ContainerBuilder().withName("patroni").build())
+                    .handOver(state, handover, "key", Duration.ofMinutes(1));
         }
     }
 }
