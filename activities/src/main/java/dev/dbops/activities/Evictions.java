@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Evicts pods. If an eviction is refused, the message names the PodDisruptionBudget responsible, provided that the worker may list them. */
-final class Evictions {
+public final class Evictions {
     private Evictions() {}
 
     /** What the eviction API answered. */
@@ -59,7 +59,7 @@ final class Evictions {
     }
 
     /** Tries the eviction as a dry run, and returns the reason that a PodDisruptionBudget forbids it, or empty if it is allowed. */
-    static Optional<Pending> whyForbidden(ComponentState state, Pod pod) {
+    public static Optional<Pending> whyForbidden(ComponentState state, Pod pod) {
         return obstacle(evict(state, pod, null, List.of("All")), state, pod, "taking " + Pods.name(pod) + " down");
     }
 

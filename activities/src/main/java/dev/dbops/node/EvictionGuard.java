@@ -1,6 +1,8 @@
 package dev.dbops.node;
 
+import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Striped;
+import dev.dbops.activities.Evictions;
 import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.ClusterRef;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -55,7 +58,6 @@ public final class EvictionGuard {
     /** How long a drain may take to get round to the other members on the primary's node. */
     private static final Duration TIME_FOR_NEIGHBOURS = Duration.ofSeconds(15);
 
-    private static final int MOST_SWITCHOVERS = 3;
     private static final Logger LOG = LoggerFactory.getLogger(EvictionGuard.class);
 
     private final Clusters clusters;
@@ -111,12 +113,17 @@ public final class EvictionGuard {
     private Optional<Pending> decide(
             Pod pod, LiveComponent live, Optional<LiveComponent.Snapshot> snapshot, EvictionLease lease) {
         EvictionLease.Attempts attempts = lease.attemptsOn(pod);
-        if (Duration.between(attempts.first(), attempts.last()).compareTo(LONGEST_DELAY) >= 0) {
+        // An eviction that a PodDisruptionBudget will refuse must not count as one that happened, or end the attempts
+        // to switch over.
+        Supplier<Optional<Pending>> forbidden = Suppliers.memoize(() -> Evictions.whyForbidden(live.read(), pod))::get;
+        if (Duration.between(attempts.first(), attempts.last()).compareTo(LONGEST_DELAY) >= 0
+                && forbidden.get().isEmpty()) {
             LOG.warn(
                     "Letting the eviction of {}/{} through after {}",
                     Pods.namespace(pod),
                     Pods.name(pod),
                     Durations.format(LONGEST_DELAY));
+            lease.save(attempts.allowed());
             return Optional.empty();
         }
         EvictionRule.Verdict verdict = busyWith(live, attempts, lease.othersThan(pod))
@@ -124,15 +131,24 @@ public final class EvictionGuard {
                 .orElseGet(() -> snapshot.map(seen -> judge(pod, live, seen, attempts, lease))
                         .orElse(new EvictionRule.Delay("its database does not answer")));
         Optional<Pending> conflict = Pending.of("another member is being evicted");
-        if (verdict instanceof EvictionRule.Delay delay) {
-            lease.save(attempts);
-            return Pending.of(delay.why());
-        } else if (verdict instanceof EvictionRule.SwitchOver move && attempts.switchovers() < MOST_SWITCHOVERS) {
+        if (verdict instanceof EvictionRule.SwitchOver move && attempts.switchoverIsDue()) {
             return lease.save(attempts.withSwitchover())
                     ? Pending.of(switchOver(live, attempts.withSwitchover(), move.candidate()))
                     : conflict;
+        } else if (verdict instanceof EvictionRule.Allow && forbidden.get().isEmpty()) {
+            return lease.save(attempts.allowed()) ? Optional.empty() : conflict;
         }
-        return lease.save(attempts.allowed()) ? Optional.empty() : conflict;
+        lease.save(attempts);
+        if (verdict instanceof EvictionRule.Delay delay) {
+            return Pending.of(delay.why());
+        }
+        return verdict instanceof EvictionRule.Allow ? forbidden.get() : Pending.of(betweenSwitchovers(live, attempts));
+    }
+
+    private String betweenSwitchovers(LiveComponent live, EvictionLease.Attempts attempts) {
+        String id = idOf(live, attempts);
+        return attempts.pod() + " is still the primary after the operation " + id + ", which will be tried again"
+                + start.failureOf(id).map(cause -> ": " + cause).orElse("");
     }
 
     /** Returns the operation or the other eviction that is changing the cluster, whose members may then be otherwise than they were just seen. */

@@ -28,7 +28,8 @@ final class EvictionLease {
      * The attempts to evict one pod.
      *
      * @param switchovers how many dbops has started for it
-     * @param allowedAt when the eviction was last let through, which a PodDisruptionBudget may still have refused
+     * @param switchoverAt when it started the last of them
+     * @param allowedAt when the eviction was last let through
      */
     record Attempts(
             String uid,
@@ -36,13 +37,20 @@ final class EvictionLease {
             Instant first,
             Instant last,
             int switchovers,
+            @Nullable Instant switchoverAt,
             @Nullable Instant allowedAt) {
         Attempts allowed() {
-            return new Attempts(uid, pod, first, last, switchovers, last);
+            return new Attempts(uid, pod, first, last, switchovers, switchoverAt, last);
         }
 
         Attempts withSwitchover() {
-            return new Attempts(uid, pod, first, last, switchovers + 1, allowedAt);
+            return new Attempts(uid, pod, first, last, switchovers + 1, last, allowedAt);
+        }
+
+        /** Whether to start another switchover. The wait doubles from 15 seconds to 2 minutes, since a failed one may have disturbed clients. */
+        boolean switchoverIsDue() {
+            return switchoverAt == null
+                    || !last.isBefore(switchoverAt.plusSeconds(15L << Math.min(switchovers - 1, 3)));
         }
 
         boolean allowedSince(Instant time) {
@@ -77,8 +85,14 @@ final class EvictionLease {
                 .filter(each -> each.uid().equals(Pods.uid(pod)))
                 .findFirst()
                 .map(known -> new Attempts(
-                        known.uid(), known.pod(), known.first(), now, known.switchovers(), known.allowedAt()))
-                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, 0, null));
+                        known.uid(),
+                        known.pod(),
+                        known.first(),
+                        now,
+                        known.switchovers(),
+                        known.switchoverAt(),
+                        known.allowedAt()))
+                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, 0, null, null));
     }
 
     List<Attempts> othersThan(Pod pod) {

@@ -2,12 +2,14 @@ package dev.dbops.watch;
 
 import com.google.common.base.Ascii;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Failures;
 import dev.dbops.identity.Attestation;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Origin;
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.Target;
@@ -20,6 +22,7 @@ import io.temporal.client.WorkflowOptions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +50,21 @@ public record AutoStart(WorkflowClient temporal, String taskQueue, Attester atte
                     == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
         } catch (WorkflowNotFoundException neverStarted) {
             return false;
+        }
+    }
+
+    /** Returns the cause of a run's failure, or empty if it has not failed. */
+    public Optional<String> failureOf(String id) {
+        try {
+            var memo = temporal.newUntypedWorkflowStub(id)
+                    .describe()
+                    .getWorkflowExecutionInfo()
+                    .getMemo();
+            return StatusMemo.read(memo.getFieldsMap())
+                    .filter(status -> status.phase() == Phase.FAILED)
+                    .map(status -> Failures.cause(status.message()));
+        } catch (WorkflowNotFoundException neverStarted) {
+            return Optional.empty();
         }
     }
 

@@ -16,14 +16,11 @@ import dev.dbops.e2e.cloudnativepg.RealOperator;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.node.EvictionGuard;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -179,37 +176,6 @@ class DrainTest {
             } finally {
                 lab.kubectl("taint", "node", NODE, taint + "-");
             }
-        }
-    }
-
-    @Test
-    void anEvictionThatHasBeenDelayedForTheTimeLimitGoesThrough() {
-        lab.with("kv", Lab.manifest("etcd"));
-        lab.kubectl("annotate", "statefulset", "kv", "dbops.dev/drain=auto", "dbops.dev/approval=start");
-        String leader = lab.primary("kv");
-        String eviction = """
-                {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}}""".formatted(leader);
-        String path = "/api/v1/namespaces/" + lab.namespace + "/pods/" + leader + "/eviction";
-        Supplier<Shell.Result> evict =
-                () -> Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
-        try (Installed unused = new Installed(lab)) {
-            Shell.eventually(
-                    () -> assertThat(evict.get().expect(1).err()).contains("TooManyRequests", "switchover-kv"));
-
-            String lease = lab.kubectl("get", "leases", "-o", "name")
-                    .lines()
-                    .filter(name -> name.contains("evictions"))
-                    .findFirst()
-                    .orElseThrow();
-            String attempts = lab.kubectl("get", lease, "-o", "jsonpath={.metadata.annotations.dbops\\.dev/evictions}");
-            String longAgo = "\"first\":\"" + Instant.now().minus(EvictionGuard.LONGEST_DELAY) + "\"";
-            lab.kubectl(
-                    "annotate",
-                    "--overwrite",
-                    lease,
-                    "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
-
-            evict.get().expect(0);
         }
     }
 

@@ -1,0 +1,111 @@
+package dev.dbops.e2e.drain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Installed;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import dev.dbops.node.EvictionGuard;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Single evictions through the chart's webhook. Each test has a Patroni cluster whose primary, pg-0, cannot be switched over at first. */
+class EvictionTest {
+    private static Lab lab;
+    private static Installed installed;
+
+    @BeforeAll
+    static void install() {
+        lab = Lab.withOwnTaskQueue();
+        installed = new Installed(lab);
+    }
+
+    @AfterAll
+    static void uninstall() {
+        installed.close();
+        lab.close();
+    }
+
+    @BeforeEach
+    void deploy() {
+        lab.apply(Lab.manifest("patroni"));
+        lab.kubectl("rollout", "status", "statefulset/pg");
+        lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/drain=auto");
+        sql("create unlogged table only_here as select 1");
+    }
+
+    @AfterEach
+    void delete() {
+        lab.kubectl("delete", "statefulsets,pdb,pvc", "--all", "--cascade=foreground");
+        lab.kubectl("delete", "configmaps", "-l", "app.kubernetes.io/instance=pg");
+    }
+
+    @Test
+    void theEvictorIsToldWhyTheSwitchoverWasRefusedAndItIsTriedAgain() {
+        awaitDelay("pg-0", "only_here");
+
+        sql("drop table only_here");
+
+        Shell.eventually(() -> evict("pg-0").expect(0));
+        assertThat(lab.dbops("list").out()).containsPattern("switchover-pg.*Succeed");
+    }
+
+    @Test
+    void afterTheTimeLimitThePrimaryGoesUnlessABudgetWouldKeepItAnyway() {
+        lab.kubectl("create", "pdb", "primary", "--selector", "role=master", "--min-available", "1");
+        awaitDelay("pg-0", "only_here");
+        String lease = lab.kubectl("get", "leases", "-o", "name")
+                .lines()
+                .filter(name -> name.contains("evictions"))
+                .findFirst()
+                .orElseThrow();
+        String attempts = lab.kubectl("get", lease, "-o", "jsonpath={.metadata.annotations.dbops\\.dev/evictions}");
+        String longAgo = "\"first\":\"" + Instant.now().minus(EvictionGuard.LONGEST_DELAY) + "\"";
+        lab.kubectl(
+                "annotate",
+                "--overwrite",
+                lease,
+                "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
+
+        awaitDelay("pg-0", "is switching over");
+        lab.kubectl("delete", "pdb", "primary");
+
+        evict("pg-0").expect(0);
+    }
+
+    @Test
+    void aReplicaThatABudgetKeepsDoesNotCountAsEvicted() {
+        lab.kubectl("create", "pdb", "replicas", "--selector", "role=replica", "--min-available", "2");
+
+        awaitDelay("pg-1", "PodDisruptionBudget");
+
+        assertThat(evict("pg-0").expect(1).err()).contains("pg-0 is the primary");
+    }
+
+    private static void awaitDelay(String pod, String reason) {
+        Shell.eventually(() -> {
+            Shell.Result answer = evict(pod);
+            if (answer.exit() == 0) {
+                throw new IllegalStateException(pod + " was evicted");
+            }
+            assertThat(answer.err()).contains("TooManyRequests", "dbops is delaying", reason);
+        });
+    }
+
+    private static Shell.Result evict(String pod) {
+        String eviction =
+                "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"" + pod + "\"}}";
+        String path = "/api/v1/namespaces/" + lab.namespace + "/pods/" + pod + "/eviction";
+        return Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
+    }
+
+    private static void sql(String statement) {
+        lab.exec("pg-0", "psql -h /tmp -U postgres -c '" + statement + "'");
+    }
+}
