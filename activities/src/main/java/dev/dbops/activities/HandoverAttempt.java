@@ -6,12 +6,16 @@ import dev.dbops.attempt.Heartbeat;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
+import dev.dbops.spi.CatchUp;
 import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.Handover;
 import dev.dbops.time.Durations;
@@ -37,7 +41,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     PauseResult make(String key) {
         Optional<Pending> obstacle;
         try {
-            obstacle = holdAndSend(key);
+            obstacle = prepareAndSend(key);
         } catch (RuntimeException failure) {
             throw hold.abandonAfter(failure);
         }
@@ -72,25 +76,70 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                         ? Pending.of(component.name() + " has no primary")
                         : Optional.empty());
     }
-    /** Checkpoints, pauses PgBouncer and requests the switchover. The first two take time, so safety is checked again after each. */
-    private Optional<Pending> holdAndSend(String key) {
+    /** Checkpoints, makes commits wait for the candidate, and goes on. These take time, so safety is checked again after each. */
+    private Optional<Pending> prepareAndSend(String key) {
         LiveComponent.Snapshot snapshot = awaitSafety();
-        if (hold.wanted() && isDue(snapshot)) {
+        CatchUp catchUp = live.engine().catchUp().orElse(null);
+        if ((hold.wanted() || catchUp != null) && isDue(snapshot)) {
             hold.prepare(snapshot);
+            if (catchUp != null) {
+                catchUp.advance(snapshot.state(), snapshot.state().requirePod(handover.from()));
+            }
             snapshot = awaitSafety();
         }
-        if (hold.wanted() && isDue(snapshot)) {
-            Optional<String> notPaused = hold.tryToBegin(!mayPostpone);
-            if (notPaused.isPresent()) {
-                return Pending.of(notPaused.get());
-            }
-            snapshot = live.snapshot();
+        if (catchUp == null || !isDue(snapshot)) {
+            return holdAndSend(snapshot, key);
         }
-        Optional<Pending> obstacle = isDue(snapshot) ? send(snapshot, key) : obstacle(snapshot.component(), handover);
+        Optional<Pending> behind = unreceived(snapshot);
+        if (behind.isPresent()) {
+            return behind;
+        }
+        ComponentState state = snapshot.state();
+        Runnable endSynchronous =
+                catchUp.makeSynchronous(state, state.requirePod(handover.from()), state.requirePod(handover.to()));
+        try {
+            Optional<Pending> obstacle = holdAndSend(live.snapshot(), key);
+            obstacle.ifPresent(any -> endSynchronous.run());
+            return obstacle;
+        } catch (PermanentFailure refusal) {
+            endSynchronous.run();
+            throw refusal;
+        }
+    }
+
+    /** Pauses PgBouncer, and requests the switchover if the candidate then has every write. */
+    private Optional<Pending> holdAndSend(LiveComponent.Snapshot before, String key) {
+        boolean pausing = hold.wanted() && isDue(before);
+        Optional<String> notPaused = pausing ? hold.tryToBegin(!mayPostpone) : Optional.empty();
+        if (notPaused.isPresent()) {
+            return Pending.of(notPaused.get());
+        }
+        LiveComponent.Snapshot snapshot = pausing ? live.snapshot() : before;
+        Optional<Pending> obstacle = isDue(snapshot)
+                ? unreceived(snapshot).or(() -> send(snapshot, key))
+                : obstacle(snapshot.component(), handover);
         if (obstacle.isEmpty()) {
             live.engine().promoter().followHandover(snapshot.state(), key, scope.limit());
         }
         return obstacle;
+    }
+
+    /** Returns what the candidate lacks of the writes that the primary had at the snapshot, after giving it a few seconds. */
+    private Optional<Pending> unreceived(LiveComponent.Snapshot snapshot) {
+        ComponentState state = snapshot.state();
+        boolean hasAll = snapshot.component()
+                .member(handover.to().name())
+                .map(Member::lag)
+                .filter(lag -> lag.amount() == 0)
+                .isPresent();
+        return live.engine()
+                .catchUp()
+                .filter(any -> !hasAll)
+                .flatMap(it -> it.awaitReceived(
+                        state,
+                        state.requirePod(handover.from()),
+                        state.requirePod(handover.to()),
+                        scope.accepts(HazardCode.UNCHECKED)));
     }
 
     private boolean isDue(LiveComponent.Snapshot snapshot) {

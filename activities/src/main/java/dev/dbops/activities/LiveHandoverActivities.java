@@ -5,9 +5,11 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.platform.Clusters;
@@ -16,9 +18,11 @@ import dev.dbops.pooler.ClientHold;
 import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.Handover;
 import dev.dbops.steps.HandoverActivities;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the new primary, requests the switchover once, and confirms it by querying the database. */
@@ -72,8 +76,10 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         String then =
                 "and check the roles there before you try again, because the switchover has already been requested";
         String awaited = candidate + " to be primary with the others following";
+        AtomicBoolean checked = new AtomicBoolean();
         live.waitFor(awaited, scope.limit(), then).until(() -> {
-            Component component = live.snapshot().component();
+            LiveComponent.Snapshot snapshot = live.snapshot();
+            Component component = snapshot.component();
             Optional<String> unsettled = component.roleProblem();
             if (unsettled.isPresent()) {
                 return Finding.notYet(unsettled.get());
@@ -84,6 +90,10 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
             } else if (!primary.name().equals(candidate)) {
                 throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
                         + "; switch over again if that matters");
+            }
+            if (!checked.get()) {
+                requireLastWrites(scope, live, snapshot, handover);
+                checked.set(true);
             }
             for (String name : Iterables.concat(List.of(candidate), handover.followers())) {
                 Member member = component.member(name).orElse(Member.absent(name));
@@ -99,6 +109,22 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     public void cleanUpHandover(Scope scope) {
         LiveComponent live = clusters.component(scope);
         live.engine().promoter().cleanUp(live.read());
+    }
+
+    /** The data check cannot tell this, since it knows only the position from before the switchover. */
+    private static void requireLastWrites(
+            Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, Handover handover) {
+        Pod promoted = snapshot.state().primaryPod(snapshot.component()).orElseThrow();
+        if (!scope.accepts(HazardCode.DATA_LOSS)
+                && live.engine()
+                        .catchUp()
+                        .filter(it -> it.promotedTooEarly(snapshot.state(), promoted))
+                        .isPresent()) {
+            throw new PermanentFailure(
+                    "data may be missing: " + handover.to().name() + " was promoted without the last WAL of "
+                            + handover.from().name() + ", which crashed or could no longer replicate" + Failures.NEXT
+                            + "check for the writes that clients made just before the switchover");
+        }
     }
 
     private static List<String> followers(LiveComponent live, LiveComponent.Snapshot snapshot, Member next) {

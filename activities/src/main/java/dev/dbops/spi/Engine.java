@@ -125,4 +125,9 @@ public interface Engine {
     private <T> Optional<T> as(Class<T> capability) {
         return Optional.of(this).filter(capability::isInstance).map(capability::cast);
     }
+
+    /** Returns empty if the database's own switchover waits for the candidate to have every write. */
+    default Optional<CatchUp> catchUp() {
+        return Optional.empty();
+    }
 }

@@ -15,6 +15,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresCatchUp;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
@@ -26,6 +27,7 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.cloudnativepg.Replication.Instance;
+import dev.dbops.spi.CatchUp;
 import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -136,6 +138,11 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         String message = seen.primary().orElseThrow().name() + " " + problem.get()
                 + ", and after a switchover it would not rejoin until it had archived all its WAL";
         return List.of(HazardCode.NOT_REPLICATED.blocking(message, Archiving.REMEDY));
+    }
+
+    @Override
+    public Optional<CatchUp> catchUp() {
+        return Optional.of(new PostgresCatchUp(container()));
     }
 
     @Override

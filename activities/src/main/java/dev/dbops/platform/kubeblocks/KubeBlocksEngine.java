@@ -18,6 +18,7 @@ import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.CatchUp;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -155,6 +156,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return List.of(HazardCode.NOT_REPLICATED.blocking(
                 why + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
                 "check yourself that the replicas have caught up"));
+    }
+
+    @Override
+    public Optional<CatchUp> catchUp() {
+        return database.flatMap(Engine::catchUp);
     }
 
     @Override

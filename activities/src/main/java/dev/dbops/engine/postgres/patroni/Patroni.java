@@ -15,6 +15,7 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresCatchUp;
 import dev.dbops.engine.postgres.PostgresCopy;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
@@ -22,6 +23,7 @@ import dev.dbops.engine.postgres.PostgresManager;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.CatchUp;
 import dev.dbops.spi.Copyable;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -89,6 +91,11 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
     @Override
     public Optional<Rebuilder> rebuilder(Topology topology) {
         return Optional.of(new Reinitialisation(api, container()));
+    }
+
+    @Override
+    public Optional<CatchUp> catchUp() {
+        return Optional.of(new PostgresCatchUp(container()));
     }
 
     @Override
