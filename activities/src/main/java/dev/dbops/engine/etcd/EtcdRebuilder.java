@@ -71,12 +71,20 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
         Optional<String> peerUrl = peerUrl(replica, view);
         List<String> security = peerSecurity(replica);
         view.findListed(replica.name())
-                .ifPresent(listed -> etcdctl.require(state, replica.primary(), "member", "remove", listed.id()));
+                .ifPresent(listed -> etcdctl.changeMember(
+                        state, replica.primary(), replica.name(), "member", "remove", listed.id()));
         if (!joinsByItself(state)) {
             String url = peerUrl.orElseThrow();
-            etcdctl.require(
-                    state, replica.primary(), "member", "add", replica.name(), "--learner", "--peer-urls=" + url);
-            String cluster = ListedMember.list(state, replica.primary(), etcdctl).stream()
+            Pod informed = etcdctl.changeMember(
+                    state,
+                    replica.primary(),
+                    replica.name(),
+                    "member",
+                    "add",
+                    replica.name(),
+                    "--learner",
+                    "--peer-urls=" + url);
+            String cluster = ListedMember.list(state, informed, etcdctl).stream()
                     .map(each -> (each.peerUrl().equals(url) ? replica.name() : each.id()) + "=" + each.peerUrl())
                     .collect(joining(",", "--initial-cluster=", ""));
             arguments.addAll(List.of("--name=" + replica.name(), "--initial-advertise-peer-urls=" + url, cluster));

@@ -72,6 +72,27 @@ final class Etcdctl {
         return result.output();
     }
 
+    /**
+     * Runs a "member add" or "member remove" of the named pod, and returns the member that accepted it. Each member decides by its own record of
+     * which peers are connected, and that can show a peer as inactive long after it has restarted. So when the leader calls the cluster unhealthy,
+     * the others are asked, and each makes the same check.
+     */
+    Pod changeMember(ComponentState state, Pod leader, String changed, String... arguments) {
+        PodShell.Result first = run(state, leader, arguments);
+        if (first.succeeded()) {
+            return leader;
+        } else if (first.errors().contains("etcdserver: unhealthy cluster")) {
+            for (Pod other : state.running(container.getName())) {
+                if (!Pods.name(other).equals(Pods.name(leader))
+                        && !Pods.name(other).equals(changed)
+                        && run(state, other, arguments).succeeded()) {
+                    return other;
+                }
+            }
+        }
+        throw new IllegalStateException("etcdctl says: " + describeError(first));
+    }
+
     /** Returns etcdctl's redacted error message, with advice if the cause is missing credentials. */
     static String describeError(PodShell.Result result) {
         String words = Redactor.errors(result.errors()).orElse("exit code " + result.exitCode());

@@ -65,14 +65,15 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
             String url = peerUrl(pod)
                     .orElseThrow(() -> new PermanentFailure("dbops cannot work out the etcd peer URL of " + pod
                             + " from the other members' URLs, so it cannot add that member"));
-            etcdctl.require(state, leader, "member", "add", pod, "--learner", "--peer-urls=" + url);
+            etcdctl.changeMember(state, leader, pod, "member", "add", pod, "--learner", "--peer-urls=" + url);
         }
     }
 
     void remove(int index) {
         Pod leader = leader();
         view.findListed(podName(index))
-                .ifPresent(listed -> etcdctl.require(state, leader, "member", "remove", listed.id()));
+                .ifPresent(
+                        listed -> etcdctl.changeMember(state, leader, podName(index), "member", "remove", listed.id()));
     }
 
     /** Promotes the newest member from learner to voter, which etcd allows once it has caught up. */
