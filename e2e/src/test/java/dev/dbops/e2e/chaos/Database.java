@@ -105,7 +105,7 @@ enum Database {
         return switch (this) {
             case POSTGRES -> birth + "${PGDATA:-/data/pgdata}/PG_VERSION";
             case REDIS -> "redis-cli exists stray";
-            case ETCD -> birth + "/data/etcd/member";
+            case ETCD -> birth + "/data/etcd/member/wal/*.wal";
             case MONGODB -> birth + "/data/db/WiredTiger";
             case MYSQL_GROUP, MYSQL_CLASSIC -> birth + "/var/lib/mysql/data/mysql.ibd";
         };

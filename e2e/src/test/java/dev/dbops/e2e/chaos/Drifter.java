@@ -5,10 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.MySqlWitness;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -23,6 +19,7 @@ final class Drifter {
 
     private final Judge judge;
     private final Lab lab;
+    private final Gates gates;
     private final Drift drift;
     private final String primary;
     private final String replica;
@@ -31,25 +28,13 @@ final class Drifter {
     Drifter(Judge judge, Drift drift) {
         this.judge = judge;
         this.lab = judge.lab();
+        this.gates = new Gates(lab);
         this.drift = drift;
         this.primary = judge.awaitHealthy();
         this.replica = judge.uids().keySet().stream()
                 .filter(pod -> !pod.equals(primary))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-    }
-
-    /** The manifest with an init container that waits while this machine has a file of the pod's name. */
-    static String gated(String yaml, Lab lab) {
-        String waiting = Variation.edit(
-                yaml,
-                "      containers:",
-                "      initContainers: [{name: gate, image: 'lab.local/busybox:1', volumeMounts: [{name: gates, mountPath: /gates}],"
-                        + " command: [sh, -c, 'trap exit TERM; while [ -e /gates/\\$HOSTNAME ]; do sleep 1; done']}]\n$0");
-        return Variation.edit(
-                waiting,
-                "volumes: \\[",
-                "$0{name: gates, hostPath: {path: " + gates(lab) + ", type: DirectoryOrCreate}}, ");
     }
 
     /** A sync goes on until the operation has ended. */
@@ -59,7 +44,7 @@ final class Drifter {
             case UNLOGGED_ROWS -> sql("create unlogged table carts as select 1 id");
             case FILE_NOT_LOADED -> deploy(true);
             case MEMBER_DOWN -> {
-                shut(replica);
+                gates.shut(replica);
                 lab.kubectl("delete", "pod", replica);
             }
             case ERRANT_MEMBER ->
@@ -68,7 +53,7 @@ final class Drifter {
                                 MySqlWitness.command(
                                         "STOP GROUP_REPLICATION; SET GLOBAL super_read_only = OFF; DROP DATABASE ledger; SET GLOBAL super_read_only = ON"))
                         .expect(0);
-            case LATE_START -> shut(judge.subject() == Subject.PG ? judge.subject().cluster + "-0" : primary);
+            case LATE_START -> gates.shut(judge.subject() == Subject.PG ? judge.subject().cluster + "-0" : primary);
             case SYNC -> {
                 lab.kubectl("annotate", "statefulset", judge.subject().cluster, ARGO + "=chaos");
                 meanwhile = CompletableFuture.runAsync(() -> sync(ended), work -> new Thread(work).start());
@@ -83,7 +68,7 @@ final class Drifter {
         if (drift == Drift.LATE_START) {
             Shell.pause(LATE);
         }
-        openGates();
+        gates.open();
     }
 
     /** What an operation that succeeded must have kept, beside the ledger's writes. */
@@ -102,7 +87,7 @@ final class Drifter {
 
     /** As a person would. Returns the member that only a rebuild can mend, if there is one. */
     Optional<String> mend() {
-        openGates();
+        gates.open();
         meanwhile.join();
         switch (drift) {
             case RUN_TIME_SETTING -> judge.ask("redis-cli config set appendonly yes");
@@ -168,21 +153,5 @@ final class Drifter {
 
     private String sql(String statement) {
         return judge.sql(judge.primary().orElseThrow(), statement);
-    }
-
-    private void shut(String pod) {
-        try {
-            Files.writeString(gates(lab).resolve(pod), "");
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
-    }
-
-    private void openGates() {
-        Shell.run("find", gates(lab).toString(), "-type", "f", "-delete").expect(0);
-    }
-
-    private static Path gates(Lab lab) {
-        return Shell.ROOT.resolve("e2e/target/gates-" + lab.namespace);
     }
 }

@@ -34,7 +34,8 @@ record FailoverTurn(Fates fates, Verdict verdict) {
 
     /** An interrupted failover is run again, as docs/failover.md says, unless some member has become primary. */
     private void afterOutage(Move move, Fate fate, Random random) {
-        Outage outage = new Outage(fates.judge);
+        // Each question to a hung member takes dbops its whole timeout, so that is the rarer case.
+        Outage outage = new Outage(fates.judge, random.nextInt(3) == 0);
         fates.outages.add(outage.window);
         fates.tally.count("primary taken away", move.id() + " " + outage.victims + " " + outage.window);
         awaitCalledFor(move);

@@ -10,7 +10,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Takes the primary away, and keeps the database from promoting another member by itself. The pods stay, so the primary can be woken. */
+/** Takes the primary away, and keeps the database from promoting another member by itself. PostgreSQL is killed under a paused Patroni. The
+ * others hang, or lose their pods to ones that cannot start. */
 final class Outage {
     /** The primary, and as many others as it takes to leave no majority. */
     final List<String> victims = new ArrayList<>();
@@ -21,7 +22,7 @@ final class Outage {
     private final Subject subject;
     private final List<String> replicas;
 
-    Outage(Judge judge) {
+    Outage(Judge judge, boolean hangs) {
         this.judge = judge;
         this.subject = judge.subject();
         String primary = judge.awaitHealthy();
@@ -30,20 +31,33 @@ final class Outage {
         if (subject.patroni()) {
             pause(true);
         } else if (subject == Subject.CACHE) {
-            judge.exec(replicas.get(0), "pkill -STOP -x redis-sentinel").expect(0);
+            setQuorum(3);
         } else {
             victims.add(0, replicas.get(0));
         }
         Instant from = Instant.now();
         victims.forEach(victim -> judge.exec(victim, takeAwayScript()).expect(0));
         this.window = new Window(from, Instant.now());
-        if (subject == Subject.CACHE) {
-            // They would take a minute to notice.
-            judge.ask(replicas, "redis-cli client kill type master");
-        }
         if (!subject.patroni()) {
-            victims.forEach(victim -> judge.lab().kubectl("annotate", "pod", victim, Pods.HUNG + "=true"));
+            victims.forEach(hangs ? this::leaveHanging : this::remove);
         }
+    }
+
+    private void leaveHanging(String victim) {
+        judge.lab().kubectl("annotate", "pod", victim, Pods.HUNG + "=true");
+        if (subject == Subject.CACHE) {
+            judge.ask(replicas, "redis-cli client kill type master"); // they would take a minute to notice
+        }
+    }
+
+    /** It is frozen already, so it hands nothing over. */
+    private void remove(String victim) {
+        new Gates(judge.lab()).shut(victim);
+        judge.lab().kubectl("delete", "pod", victim, "--grace-period=1");
+    }
+
+    private void setQuorum(int sentinels) {
+        judge.ask(replicas, "redis-cli -p 26379 sentinel set cache quorum " + sentinels);
     }
 
     /** Redis saves first, as it does for a {@link Blow}. */
@@ -69,7 +83,10 @@ final class Outage {
         if (subject.patroni()) {
             pause(false);
         } else {
-            judge.ask(replicas, "pkill -CONT -x redis-sentinel");
+            new Gates(judge.lab()).open();
+            if (subject == Subject.CACHE) {
+                setQuorum(2);
+            }
             judge.lab().kubectl("annotate", "pods", "-l", "app.kubernetes.io/instance", Pods.HUNG + "-");
         }
     }

@@ -58,7 +58,9 @@ record Table(String temporal, Absences absences, Tally tally) {
 
     private static void deploy(Round round, Judge judge) {
         Lab lab = judge.lab();
-        lab.apply(new Manifest(round.drifts() ? Drifter.gated(manifest(round), lab) : manifest(round)).ready());
+        boolean gated =
+                round.drifts() || (round.has(Verb.FAILOVER) && !judge.subject().patroni());
+        lab.apply(new Manifest(gated ? new Gates(lab).fit(manifest(round)) : manifest(round)).ready());
         String primary = judge.awaitHealthy();
         if (judge.subject() == Subject.POOLED) {
             lab.kubectl("rollout", "status", "deployment/pgbouncer");
