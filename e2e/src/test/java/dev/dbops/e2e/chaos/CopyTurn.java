@@ -104,11 +104,10 @@ final class CopyTurn {
             fates.tally.check(
                     "false success",
                     move.id(),
-                    () -> assertThat(judge.membersOf(name))
+                    () -> assertThat(Pods.names(judge.membersOf(name)))
                             .as("the members of %s", name)
                             .hasSize(judge.replicas())
-                            .allSatisfy(pod -> assertWhole(
-                                    judge.sql(Pods.name(pod), CONTENT) + "\n" + judge.sql(Pods.name(pod), WRITES))));
+                            .allSatisfy(pod -> assertWhole(judge.sql(pod, CONTENT + "; " + WRITES))));
             lab.kubectl("delete", "statefulsets,deployments", "-l", "dbops.dev/cluster=" + name, "--wait=false");
         } else {
             nothingLeft(move, abrupt);

@@ -71,9 +71,8 @@ final class MigrationTurn {
         writers.reachAll();
         boolean held =
                 Background.looking(writers::reachAll, () -> thereAndBack(move, turn.fate(), new Random(turn.seed())));
-        List<Ack> acks = writers.stop();
+        account(move, writers.stop());
         if (held) {
-            account(move, acks);
             finish(move);
         }
     }
@@ -155,9 +154,8 @@ final class MigrationTurn {
     /** Asserts that one member of the two sides takes writes, and that the Service leads to it alone. Returns its side. */
     private String soleWriter() {
         List<String> old = Pods.names(judge.membersOf(OLD));
-        List<String> writers =
-                judge.writersAmong(Stream.concat(old.stream(), Pods.names(judge.membersOf(target)).stream())
-                        .toList());
+        List<String> writers = writersAmong(Stream.concat(old.stream(), Pods.names(judge.membersOf(target)).stream())
+                .toList());
         assertThat(writers).as("the members that take writes").hasSize(1);
         Map<String, String> selector = Lab.API
                 .services()
@@ -212,9 +210,16 @@ final class MigrationTurn {
     }
 
     private String livePrimary() {
-        List<String> writers = judge.writersAmong(Pods.names(judge.membersOf(live())));
+        List<String> writers = writersAmong(Pods.names(judge.membersOf(live())));
         assertThat(writers).as("the members of %s that take writes", live()).hasSize(1);
         return writers.get(0);
+    }
+
+    /** A new cluster that has been emptied again is open, but has none of the clients' tables. */
+    private List<String> writersAmong(List<String> pods) {
+        Map<String, String> answers =
+                judge.ask(pods, Database.PSQL + " -c 'insert into direct default values' && echo OK");
+        return pods.stream().filter(pod -> answers.get(pod).equals("OK")).toList();
     }
 
     private String live() {
