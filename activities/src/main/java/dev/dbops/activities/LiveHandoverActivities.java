@@ -8,6 +8,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
@@ -76,16 +77,23 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         String then =
                 "and check the roles there before you try again, because the switchover has already been requested";
         String awaited = candidate + " to be primary with the others following";
+        AtomicBoolean demoted = new AtomicBoolean();
         AtomicBoolean checked = new AtomicBoolean();
         live.waitFor(awaited, scope.limit(), then).until(() -> {
             LiveComponent.Snapshot snapshot = live.snapshot();
             Component component = snapshot.component();
+            if (component.anyMember(member -> member.pod().equals(handover.from()) && member.role() == Role.REPLICA)) {
+                demoted.set(true);
+            }
             Optional<String> unsettled = component.roleProblem();
             if (unsettled.isPresent()) {
                 return Finding.notYet(unsettled.get());
             }
             Member primary = component.primary().orElseThrow();
-            if (primary.name().equals(handover.from().name())) {
+            if (primary.name().equals(handover.from().name()) && demoted.get()) {
+                throw new PermanentFailure("the database did not promote " + candidate + ", and made " + primary.name()
+                        + " primary again" + Failures.NEXT + "see the log of " + candidate + " for the reason");
+            } else if (primary.name().equals(handover.from().name())) {
                 return Finding.notYet(primary.name() + " is still primary");
             } else if (!primary.name().equals(candidate)) {
                 throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate

@@ -108,7 +108,7 @@ public final class Heartbeat {
         long start = System.nanoTime();
         while (true) {
             try {
-                return work.get(Math.min(200, Math.max(1, limit.toMillis())), TimeUnit.MILLISECONDS);
+                return work.get(200, TimeUnit.MILLISECONDS);
             } catch (TimeoutException notYet) {
                 if (System.nanoTime() - start > limit.toNanos()) {
                     throw notYet;

@@ -113,7 +113,8 @@ public final class CordonWatcher implements AutoCloseable {
 
     /** Starts moving the cluster's primary off the node. Ignores the maintenance window, since whoever cordoned the node will not wait for it. */
     private void move(ClusterRef cluster, String node, Cordon cordon) {
-        Options options = Options.DEFAULT.withReason(node + " was cordoned").withHolds(Holds.NONE.withNow(true));
+        Options options =
+                Options.DEFAULT.withReason(node + " is about to be drained").withHolds(Holds.NONE.withNow(true));
         int attempt = cordon.attempts().getOrDefault(cluster, 0) + 1;
         start.once(
                 idOf(cluster, cordon, attempt),

@@ -10,15 +10,19 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.engine.Probes;
+import dev.dbops.failure.Failures;
 import dev.dbops.hold.Holds;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.Rescheduling;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.switchover.SwitchoverRequest;
 import dev.dbops.time.Durations;
@@ -104,9 +108,20 @@ public final class EvictionGuard {
         Lock lock = locks.get(Pods.uid(owner));
         lock.lock();
         try {
-            return decide(pod, live, snapshot, new EvictionLease(clusters.api(), owner, Instant.now()));
+            Optional<Pending> pending =
+                    decide(pod, live, snapshot, new EvictionLease(clusters.api(), owner, Instant.now()));
+            snapshot.filter(any -> pending.isEmpty()).ifPresent(seen -> beforeLettingGo(pod, live, seen));
+            return pending;
         } finally {
             lock.unlock();
+        }
+    }
+
+    private static void beforeLettingGo(Pod pod, LiveComponent live, LiveComponent.Snapshot seen) {
+        Component component = seen.component();
+        if (component.primaryOr("").equals(Pods.name(pod))
+                && component.anyMember(member -> !member.leads() && !member.replicating())) {
+            live.engine().restartHooks().barStaleReplicas(seen.state(), pod);
         }
     }
 
@@ -148,7 +163,10 @@ public final class EvictionGuard {
     private String betweenSwitchovers(LiveComponent live, EvictionLease.Attempts attempts) {
         String id = idOf(live, attempts);
         return attempts.pod() + " is still the primary after the operation " + id + ", which will be tried again"
-                + start.failureOf(id).map(cause -> ": " + cause).orElse("");
+                + start.statusOf(id)
+                        .filter(status -> status.phase() == Phase.FAILED)
+                        .map(status -> ": " + Failures.cause(status.message()))
+                        .orElse("");
     }
 
     /** Returns the operation or the other eviction that is changing the cluster, whose members may then be otherwise than they were just seen. */
@@ -162,7 +180,11 @@ public final class EvictionGuard {
                 .filter(start::isRunning);
         return Stream.concat(switchovers, queues.readQueue(live.cluster()).stream())
                 .findFirst()
-                .map(id -> "the operation " + id + " is running")
+                .map(id -> "the operation " + id + " is "
+                        + start.statusOf(id)
+                                .map(OperationStatus::hold)
+                                .map(hold -> hold.explain(id))
+                                .orElse("running"))
                 .or(() -> others.stream()
                         .filter(each -> each.allowedSince(seenSince))
                         .findFirst()
@@ -200,7 +222,10 @@ public final class EvictionGuard {
                 member,
                 live.engine().whyNotDown(snapshot.state(), component, List.of(member.name())),
                 new EvictionRule.Circumstances(
-                        inTransit, Nodes.cordonedAmong(clusters.api(), nodes), neighboursMayMove));
+                        inTransit,
+                        Nodes.cordonedAmong(clusters.api(), nodes),
+                        neighboursMayMove,
+                        new Rescheduling(snapshot.state(), live.engine(), component).whyStuck(member.name())));
     }
 
     /** Ignores the maintenance window, since the evictor will not wait for it. */

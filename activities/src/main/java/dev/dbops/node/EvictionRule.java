@@ -29,15 +29,26 @@ final class EvictionRule {
      * @param inTransit the members whose pods were evicted or created lately, and so may soon be healthy on another node
      * @param cordoned the cordoned nodes among the members'
      * @param neighboursMayMove whether replicas on the member's own node may yet be evicted too, as in a drain that has just begun
+     * @param stuck why the member's next pod would find no node
      */
-    record Circumstances(Set<String> inTransit, Set<String> cordoned, boolean neighboursMayMove) {}
+    record Circumstances(
+            Set<String> inTransit, Set<String> cordoned, boolean neighboursMayMove, Optional<Pending> stuck) {}
 
     /** {@code whyNotDown} is the engine's reason that the member cannot be spared now. */
     static Verdict judge(Component component, Member member, Optional<Pending> whyNotDown, Circumstances now) {
         if (component.members().size() < 2 || member.health() == Health.DOWN) {
             return new Allow();
         } else if (!member.leads()) {
+            // If the primary must follow it, a replica that left long before might come back first, and be promoted
+            // with stale data.
+            boolean primaryIsTrapped = component
+                    .primary()
+                    .filter(primary -> isOn(primary, now.cordoned())
+                            && candidateAwayFrom(component, primary, now.cordoned())
+                                    .isEmpty())
+                    .isPresent();
             return whyNotDown
+                    .or(() -> now.stuck().filter(any -> primaryIsTrapped))
                     .<Verdict>map(pending -> new Delay(pending.reason()))
                     .orElse(new Allow());
         } else if (component.database().limitation(Limitation.NO_HANDOVER).isPresent()) {

@@ -8,6 +8,7 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Nodes;
@@ -50,6 +51,14 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
                 .addAllToTolerations(template.getTolerations()) // add, to keep tolerations from webhooks
                 .endSpec()
                 .build();
+    }
+
+    /** Returns why the member's next pod would find no node, or empty if it would or the worker may not read nodes. */
+    public Optional<Pending> whyStuck(String member) {
+        return addTo(Survey.of(Map.of(), List.of())).memberHazards().stream()
+                .filter(each -> each.member().equals(member) && each.hazard().is(HazardCode.UNSCHEDULABLE))
+                .findFirst()
+                .map(each -> new Pending(each.hazard().message()));
     }
 
     /** Adds a hazard for each member that could not return to its node. Adds none if the worker lacks the RBAC permission to read nodes. */

@@ -44,4 +44,10 @@ public interface RestartHooks {
     default Optional<Pending> afterReplacing(ComponentState state) {
         return Optional.empty();
     }
+
+    /**
+     * Called before someone else evicts the primary while a replica is away. Keeps that replica from being promoted with stale data,
+     * should it come back before the primary does. Best effort.
+     */
+    default void barStaleReplicas(ComponentState state, Pod primary) {}
 }

@@ -2,14 +2,12 @@ package dev.dbops.watch;
 
 import com.google.common.base.Ascii;
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.failure.Failures;
 import dev.dbops.identity.Attestation;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Origin;
-import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.Target;
@@ -53,16 +51,13 @@ public record AutoStart(WorkflowClient temporal, String taskQueue, Attester atte
         }
     }
 
-    /** Returns the cause of a run's failure, or empty if it has not failed. */
-    public Optional<String> failureOf(String id) {
+    public Optional<OperationStatus> statusOf(String id) {
         try {
             var memo = temporal.newUntypedWorkflowStub(id)
                     .describe()
                     .getWorkflowExecutionInfo()
                     .getMemo();
-            return StatusMemo.read(memo.getFieldsMap())
-                    .filter(status -> status.phase() == Phase.FAILED)
-                    .map(status -> Failures.cause(status.message()));
+            return StatusMemo.read(memo.getFieldsMap());
         } catch (WorkflowNotFoundException neverStarted) {
             return Optional.empty();
         }

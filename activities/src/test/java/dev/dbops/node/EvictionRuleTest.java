@@ -8,6 +8,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
@@ -30,6 +31,9 @@ class EvictionRuleTest {
             a HEALTHY, a HEALTHY            | 0 | just begun | delay
             a HEALTHY, a HEALTHY            | 0 | cordoned   | delay
             a HEALTHY, a HEALTHY            | 0 |            | switch to db-1
+            a HEALTHY, a HEALTHY            | 1 | cordoned   | allow
+            a HEALTHY, a HEALTHY            | 1 | stuck      | delay
+            a HEALTHY, a HEALTHY, b HEALTHY | 1 | stuck      | allow
             a HEALTHY, a HEALTHY, b HEALTHY | 1 |            | allow
             a HEALTHY, a HEALTHY, b DOWN    | 1 |            | delay
             a HEALTHY, a HEALTHY, b DOWN    | 2 |            | allow
@@ -89,8 +93,9 @@ class EvictionRuleTest {
                 Disruption.whyNotDown(component, List.of("db-" + evicted)),
                 new EvictionRule.Circumstances(
                         "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
-                        "cordoned".equals(circumstance) ? Set.of("a") : Set.of(),
-                        "just begun".equals(circumstance)));
+                        "cordoned".equals(circumstance) || "stuck".equals(circumstance) ? Set.of("a") : Set.of(),
+                        "just begun".equals(circumstance),
+                        Pending.of("would stay Pending").filter(any -> "stuck".equals(circumstance))));
 
         assertThat(
                         verdict instanceof EvictionRule.SwitchOver move

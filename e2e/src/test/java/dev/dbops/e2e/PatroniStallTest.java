@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Switchovers to a replica whose WAL receiver has stopped, which Patroni would promote all the same. */
+/** Switchovers that go wrong at the last moment. Patroni would promote even a replica whose WAL receiver has stopped. */
 class PatroniStallTest {
     private final Lab lab = new Lab();
     private final Postgres pg = new Postgres(lab);
@@ -60,6 +60,21 @@ class PatroniStallTest {
         assertThat(lab.kubectl("logs", "pg-0")).contains("parameter \"synchronous_standby_names\" changed to");
         assertThat(pg.sql("pg-0", "show synchronous_standby_names")).isEmpty();
         assertThat(lab.exec("pg-0", "cat /data/pgdata/postgresql.auto.conf")).doesNotContain("synchronous");
+    }
+
+    @Test
+    void aSwitchoverThatPatroniAbortsFailsOnceTheOldPrimaryIsBack() {
+        lab.with(
+                "pg",
+                Manifest.of("patroni")
+                        .edit("( +)pgpass:", "$1pre_promote: test ! -f /tmp/barred\n$0")
+                        .ready());
+        pg.replicas().forEach(replica -> lab.exec(replica, "touch /tmp/barred"));
+
+        assertThat(switchOver().expect(1).err()).contains("did not promote pg-1, and made pg-0 primary again");
+
+        assertThat(lab.kubectl("get", "pod", "pg-0", "-o", "jsonpath={.metadata.labels.role}"))
+                .isEqualTo("master");
     }
 
     private Shell.Result switchOver() {

@@ -192,7 +192,7 @@ final class EvacuatePlanner {
                     if (!primaryOnly || mayLead(component, member)) {
                         Optional<String> why =
                                 onNode.obstacle(component, member).map(Obstacle::reason);
-                        left.add(member.name() + " " + why.orElse("can be moved now; run dbops drain again"));
+                        left.add(member.name() + " " + why.orElse("can be moved now; use dbops drain"));
                     }
                 }
             }

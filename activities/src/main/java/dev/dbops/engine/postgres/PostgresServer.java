@@ -142,6 +142,20 @@ public record PostgresServer(
         return run(state, pod, container, "exit", script, LIMIT).contains("exited");
     }
 
+    /** Advances the WAL position by more than so many bytes, by switching to new segments. Does nothing for more than 256 MiB. */
+    public static void skipWal(ComponentState state, Pod primary, String container, long bytes) {
+        // PostgreSQL does not switch away from an empty segment, and Patroni does not count one, so write a record to
+        // each.
+        String script = """
+                sql postgres -c 'do $$ declare start pg_lsn := pg_current_wal_lsn(); begin
+                  while pg_create_restore_point($n$dbops$n$) - start <= %d loop perform pg_switch_wal(); end loop;
+                end $$'
+                """;
+        if (bytes <= 256 << 20) {
+            run(state, primary, container, "skip-wal", script.formatted(bytes), LIMIT);
+        }
+    }
+
     static PostgresServer parse(String name, String output) {
         List<String> state = lines(output, "state");
         Stream<String> free = lines(output, "free").stream().filter(kib -> kib.matches("\\d{1,18}"));

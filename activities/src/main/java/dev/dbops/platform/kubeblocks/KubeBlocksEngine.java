@@ -217,6 +217,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
+    public void barStaleReplicas(ComponentState state, Pod primary) {
+        hooks(state).barStaleReplicas(state, primary);
+    }
+
+    @Override
     public void beforeStopping(ComponentState state) {
         hooks(state).beforeStopping(state);
     }

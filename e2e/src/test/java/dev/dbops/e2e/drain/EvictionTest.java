@@ -9,6 +9,7 @@ import dev.dbops.node.EvictionGuard;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +37,8 @@ class EvictionTest {
     void deploy() {
         lab.apply(Lab.manifest("patroni"));
         lab.kubectl("rollout", "status", "statefulset/pg");
+        Shell.eventually(
+                () -> assertThat(sql("select state from pg_stat_replication")).isEqualTo("streaming\nstreaming"));
         lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/drain=auto");
         sql("create unlogged table only_here as select 1");
     }
@@ -60,18 +63,7 @@ class EvictionTest {
     void afterTheTimeLimitThePrimaryGoesUnlessABudgetWouldKeepItAnyway() {
         lab.kubectl("create", "pdb", "primary", "--selector", "role=master", "--min-available", "1");
         awaitDelay("pg-0", "only_here");
-        String lease = lab.kubectl("get", "leases", "-o", "name")
-                .lines()
-                .filter(name -> name.contains("evictions"))
-                .findFirst()
-                .orElseThrow();
-        String attempts = lab.kubectl("get", lease, "-o", "jsonpath={.metadata.annotations.dbops\\.dev/evictions}");
-        String longAgo = "\"first\":\"" + Instant.now().minus(EvictionGuard.LONGEST_DELAY) + "\"";
-        lab.kubectl(
-                "annotate",
-                "--overwrite",
-                lease,
-                "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
+        passTheTimeLimit();
 
         awaitDelay("pg-0", "is switching over");
         lab.kubectl("delete", "pdb", "primary");
@@ -86,6 +78,40 @@ class EvictionTest {
         awaitDelay("pg-1", "PodDisruptionBudget");
 
         assertThat(evict("pg-0").expect(1).err()).contains("pg-0 is the primary");
+    }
+
+    @Test
+    void aReplicaThatMissedWritesIsNotPromotedWhileTheEvictedPrimaryIsAway() {
+        lab.kubectl("patch", "statefulset", "pg", "-p", """
+                {"spec": {"updateStrategy": {"type": "OnDelete", "rollingUpdate": null}, "template": {"spec": {"nodeSelector": {"is": "nowhere"}}}}}""");
+        List<String> replicas = List.of("pg-1", "pg-2");
+        replicas.forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
+        sql("select pg_terminate_backend(pid) from pg_stat_replication; create table missed ()");
+        awaitDelay("pg-0", "is not streaming");
+        passTheTimeLimit();
+
+        evict("pg-0").expect(0);
+
+        Supplier<String> logs =
+                () -> lab.kubectl("logs", "pg-1", "--tail=40") + lab.kubectl("logs", "pg-2", "--tail=40");
+        Shell.eventually(() -> assertThat(logs.get())
+                .containsPattern("(?s)exceeds maximum replication lag.*exceeds maximum replication lag|promoted self"));
+        assertThat(logs.get()).doesNotContain("promoted self");
+    }
+
+    private static void passTheTimeLimit() {
+        String lease = lab.kubectl("get", "leases", "-o", "name")
+                .lines()
+                .filter(name -> name.contains("evictions"))
+                .findFirst()
+                .orElseThrow();
+        String attempts = lab.kubectl("get", lease, "-o", "jsonpath={.metadata.annotations.dbops\\.dev/evictions}");
+        String longAgo = "\"first\":\"" + Instant.now().minus(EvictionGuard.LONGEST_DELAY) + "\"";
+        lab.kubectl(
+                "annotate",
+                "--overwrite",
+                lease,
+                "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
     }
 
     private static void awaitDelay(String pod, String reason) {
@@ -105,7 +131,7 @@ class EvictionTest {
         return Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
     }
 
-    private static void sql(String statement) {
-        lab.exec("pg-0", "psql -h /tmp -U postgres -c '" + statement + "'");
+    private static String sql(String statement) {
+        return lab.exec("pg-0", "psql -h /tmp -U postgres -Atc '" + statement + "'");
     }
 }

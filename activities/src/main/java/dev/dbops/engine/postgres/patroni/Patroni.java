@@ -34,6 +34,7 @@ import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Poolable;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.RestartHooks;
 import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import dev.dbops.temporal.Payloads;
@@ -51,7 +52,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** PostgreSQL under Patroni. Reads each member's state, and requests switchovers, through Patroni's REST API. */
-public final class Patroni implements Engine, Promoter, Poolable, PostgresManager {
+public final class Patroni implements Engine, Promoter, Poolable, RestartHooks, PostgresManager {
     private static final String NAME = "patroni";
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
 
@@ -203,6 +204,15 @@ public final class Patroni implements Engine, Promoter, Poolable, PostgresManage
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         new PatroniSwitchover(api, container(), roleLabel()).request(state, handover);
+    }
+
+    /** Patroni promotes any replica that is within maximum_lag_on_failover of the primary's last position, so move beyond that. */
+    @Override
+    public void barStaleReplicas(ComponentState state, Pod primary) {
+        long tolerated = api.read(state, primary, "/config")
+                .path("maximum_lag_on_failover")
+                .asLong(Member.CAUGHT_UP_BYTES);
+        PostgresServer.skipWal(state, primary, container(), tolerated);
     }
 
     /** Returns the standbys that have received WAL but are not replaying it, which would block their promotion however small the lag. */

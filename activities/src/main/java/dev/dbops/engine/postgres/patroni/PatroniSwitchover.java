@@ -1,15 +1,17 @@
 package dev.dbops.engine.postgres.patroni;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.cluster.PodId;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Probes;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.steps.Handover;
@@ -17,9 +19,11 @@ import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Requests a switchover from Patroni. Patroni checks the outcome only once a second before it replies, and clients may be paused
@@ -27,6 +31,8 @@ import java.util.concurrent.TimeoutException;
  */
 record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
     private static final Duration SHORTEST_POLL = Duration.ofMillis(20);
+    /** As long as PgBouncer stays paused. */
+    private static final Duration TIME_TO_PROMOTE = Duration.ofSeconds(30);
     /** Longer than either command that runs in the primary's pod may take. */
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -44,7 +50,7 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
         isDoneWithin(CompletableFuture.anyOf(reply, exited), LIMIT);
         if (exited.getNow(false)) {
             leaveService(state, primary);
-            if (promotedBefore(reply, state, handover.to())) {
+            if (awaitPromotion(reply, state, handover)) {
                 return;
             }
         }
@@ -69,13 +75,25 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
         }));
     }
 
-    private boolean promotedBefore(CompletableFuture<?> reply, ComponentState state, PodId candidate) {
-        long start = System.nanoTime();
-        while (!isDoneWithin(
-                reply, Durations.longer(SHORTEST_POLL, Duration.ofNanos((System.nanoTime() - start) / 50)))) {
-            if (state.pod(candidate)
-                    .filter(pod -> api.member(state, pod).isPrimary())
-                    .isPresent()) {
+    /** Returns whether another member is primary in time. Patroni may reply that all is well, and then fall back to the old primary. */
+    private boolean awaitPromotion(CompletableFuture<?> reply, ComponentState state, Handover handover) {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (waited.elapsed().compareTo(TIME_TO_PROMOTE) < 0) {
+            LockSupport.parkNanos(
+                    Durations.longer(SHORTEST_POLL, waited.elapsed().dividedBy(50))
+                            .toNanos());
+            Heartbeat.beat();
+            List<Pod> asked = reply.isDone()
+                    ? state.pods()
+                    : state.pod(handover.to()).stream().toList();
+            List<Pod> leaders =
+                    Probes.onEach(asked, pod -> Optional.of(pod).filter(any -> holdsLeaderLock(state, pod)));
+            if (Pods.names(leaders).equals(List.of(handover.from().name()))) {
+                throw new PermanentFailure(
+                        "Patroni did not promote " + handover.to().name() + ", and made "
+                                + handover.from().name() + " primary again" + Failures.NEXT + "see "
+                                + PodLogs.command(state.requirePod(handover.to()), container) + " for the reason");
+            } else if (!leaders.isEmpty()) {
                 return true;
             }
         }
@@ -84,7 +102,7 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
 
     private void requireNotRefused(PatroniApi.Reply reply, ComponentState state, Pod primary) {
         // Two errors are not refusals: "leader name does not match" means that an earlier attempt already switched
-        // over, and a 503 may be only a timeout.
+        // over, and a 503 may be only a timeout, or say "failed" of a switchover that is about to succeed.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
                 || (reply.status() == 503 && reply.body().contains("failed") && holdsLeaderLock(state, primary));
         if (refused) {
@@ -93,7 +111,6 @@ record PatroniSwitchover(PatroniApi api, String container, String roleLabel) {
         }
     }
 
-    /** Returns whether the pod is still Patroni's leader. Patroni can reply "failed" to a switchover that is about to succeed, so we check. */
     private boolean holdsLeaderLock(ComponentState state, Pod pod) {
         PatroniMember primary = api.member(state, pod);
         return primary.isPrimary() && !primary.status().path("cluster_unlocked").asBoolean();

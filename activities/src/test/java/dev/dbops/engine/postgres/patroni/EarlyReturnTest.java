@@ -57,16 +57,16 @@ class EarlyReturnTest {
     }
 
     @Test
-    void aPrimaryThatIsBackKeepsItsLabelAndPatronisRefusalStillCounts() {
+    void aPrimaryThatIsBackKeepsItsLabelAndFailsTheSwitchoverWhateverPatroniReplied() {
         oldPrimary = "{\"state\":\"running\",\"role\":\"primary\"}";
         candidate = () -> {
-            reply.complete("503\nSwitchover failed");
+            reply.complete("200\nSuccessfully switched over");
             return "{\"state\":\"running\",\"role\":\"replica\"}";
         };
 
         assertThatThrownBy(this::switchOver)
                 .isInstanceOf(PermanentFailure.class)
-                .hasMessageContaining("pg-0 is still primary");
+                .hasMessageContaining("made pg-0 primary again");
         assertThat(patches).isEmpty();
     }
 
