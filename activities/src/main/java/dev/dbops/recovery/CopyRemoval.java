@@ -72,6 +72,20 @@ record CopyRemoval(Clusters clusters, Copy copy) {
         delete(marker);
     }
 
+    /** Removes only the Jobs that ran against the copy, and waits until their pods are gone. */
+    void removeJobs(Duration limit) {
+        new Wait("the Jobs of " + copy.title() + " to be removed", limit, "try again", List.of()).until(() -> {
+            List<HasMetadata> left = Stream.concat(
+                            labelled(List.of(Job.class), Copy.LABEL).stream(),
+                            labelled(List.of(Pod.class), CopyNetwork.CLIENT).stream())
+                    .toList();
+            left.forEach(this::delete);
+            return Finding.unless(left.stream()
+                    .findFirst()
+                    .map(each -> new Pending(Namespace.title(each) + " is still being deleted")));
+        });
+    }
+
     private void stopDatabase() {
         ManagedCluster cluster = clusters.find(copy.ref());
         if (cluster.resources().stream().allMatch(resource -> Pods.hasLabel(resource, Copy.LABEL, copy.id()))) {

@@ -107,6 +107,9 @@ public record LiveCopyActivities(Clusters clusters) implements CopyActivities {
             return pending.stream().findFirst().or(() -> survey.writeProblem().map(Pending::new));
         });
         if (copy.recovery() == null) {
+            // A run that was reset starts over, and must not take its earlier restore Job for the load of the emptied
+            // copy.
+            new CopyRemoval(clusters, copy).removeJobs(limit);
             ready.own().engine().empty(ready.state(), ready.primary());
         }
     }

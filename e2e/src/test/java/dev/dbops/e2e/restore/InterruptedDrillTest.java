@@ -49,4 +49,20 @@ class InterruptedDrillTest {
             assertThat(Backups.copies(lab)).containsExactly("configmap/new-notes");
         }
     }
+
+    @Test
+    void aRestoreThatIsResetDuringItsLoadLoadsAgain() {
+        try (Lab lab = PostgresRestoreTest.standalone(new Lab())) {
+            Backups.take(lab, "pg");
+            String id = lab.detach("restore", "pg", "--to", "new");
+            Shell.eventually(() -> assertThat(Backups.copies(lab)).anyMatch(name -> name.startsWith("job")));
+
+            Shell.run("temporal", "workflow", "reset", "-w", id, "--type", "FirstWorkflowTask", "--reason", "a test")
+                    .expect(0);
+
+            lab.byId("watch", id).expect(0);
+            assertThat(Backups.psql(lab, "deployment/new", "shop", "select count(*) from orders"))
+                    .isEqualTo("5000");
+        }
+    }
 }
