@@ -17,7 +17,7 @@ begin_synchronous() { # SECONDS: the longest that it lasts. Prints "begun" unles
   # The last sleep is for the checkpointer, which tells the sessions to wait, and must read the file before it changes back.
   sql postgres -c "alter system set synchronous_standby_names = '\"$standby\"'" -c 'select pg_reload_conf()' -c "do \$\$ begin
       for attempt in 1..200 loop
-        exit when exists (select from pg_stat_replication where sync_state = 'sync');
+        exit when exists (select from pg_stat_replication where sync_priority > 0);
         perform pg_sleep(0.005);
       end loop;
       perform pg_sleep(0.02);
