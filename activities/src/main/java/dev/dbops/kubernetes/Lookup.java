@@ -33,6 +33,15 @@ public final class Lookup {
         return objects.withLabelSelector(selector).list().getItems();
     }
 
+    /** Like {@link #list}, but from the API server's cache, which may be a moment behind. */
+    public static <T extends HasMetadata, L extends KubernetesResourceList<T>> List<T> listCached(
+            MixedOperation<T, L, ?> kind, String namespace, String selector) {
+        return kind.inNamespace(namespace)
+                .withLabelSelector(selector)
+                .list(new ListOptionsBuilder().withResourceVersion("0").build())
+                .getItems();
+    }
+
     /** Like {@link #list}, but reads a page at a time, so that thousands of objects need not be in memory at once. */
     public static <T extends HasMetadata, L extends KubernetesResourceList<T>> void forEach(
             MixedOperation<T, L, ?> kind, @Nullable String namespace, String selector, Consumer<? super T> action) {

@@ -73,14 +73,20 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return new ClusterNames(List.copyOf(found.values()));
     }
 
-    /** Lists the StatefulSets and Deployments with this label. Returns none if the value is too long to be a label value. */
+    /**
+     * Lists the StatefulSets and Deployments with this label. Returns none if the value is too long to be a label value. It searches the API
+     * server's cache and then reads the matches, because a search of etcd loads the whole namespace, and a fleet run's can exhaust its memory.
+     */
     public static List<HasMetadata> labelled(KubernetesClient api, String namespace, String key, String value) {
         if (value.length() > LONGEST_LABEL) {
             return List.of();
         }
-        List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, key + "=" + value));
-        found.addAll(Lookup.list(api.apps().deployments(), namespace, key + "=" + value));
-        return found;
+        List<HasMetadata> found =
+                new ArrayList<>(Lookup.listCached(api.apps().statefulSets(), namespace, key + "=" + value));
+        found.addAll(Lookup.listCached(api.apps().deployments(), namespace, key + "=" + value));
+        return WorkloadSummaries.whole(api, found).stream()
+                .filter(each -> Pods.hasLabel(each, key, value))
+                .toList();
     }
 
     private static List<HasMetadata> named(KubernetesClient api, String namespace, String name) {
