@@ -54,8 +54,11 @@ public final class EvictionGuard {
     /** How long the database may take to say how its members are. */
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(9);
 
+    /** How long a verdict that came too late for one attempt is kept for the next. kubectl tries again after 5 seconds. */
+    public static final Duration VERDICT_HOLDS = Duration.ofSeconds(7);
+
     /** How long a pod that was let go may still look healthy. */
-    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(5);
+    private static final Duration TIME_TO_LEAVE = VERDICT_HOLDS.plusSeconds(5);
 
     private static final Duration TIME_TO_RETURN = Duration.ofMinutes(5);
 
@@ -97,67 +100,93 @@ public final class EvictionGuard {
         return component.flatMap(live -> inTurn(pod, live, cluster.resources().get(0)));
     }
 
+    /** The members as they were at some time after {@code since}. Without a snapshot, {@code whyUnseen} says why. */
+    private record Observation(Instant since, Optional<LiveComponent.Snapshot> snapshot, String whyUnseen) {}
+
     /** A drain evicts all its pods at once. One at a time, they need not find out by conflicts. */
     private Optional<Pending> inTurn(Pod pod, LiveComponent live, HasMetadata owner) {
+        Observation seen = observe(pod, live, owner);
+        Lock lock = locks.get(Pods.uid(owner));
+        lock.lock();
+        try {
+            return decide(pod, live, seen, new EvictionLease(clusters.api(), owner, Instant.now()));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Leaves a cluster that is being changed alone. What it answered would be out of date when the change ends, and asking slows the change. */
+    private Observation observe(Pod pod, LiveComponent live, HasMetadata owner) {
+        Instant since = Instant.now();
+        EvictionLease lease = new EvictionLease(clusters.api(), owner, since);
+        Optional<String> busy = isOverdue(lease.attemptsOn(pod)) ? Optional.empty() : busyWith(pod, live, lease, since);
+        if (busy.isPresent()) {
+            return new Observation(since, Optional.empty(), busy.get());
+        }
         Optional<LiveComponent.Snapshot> snapshot = Parallel.mapWithin(
                         TIME_TO_ANSWER,
                         List.of(live),
                         each -> Probes.ifResponds(each::snapshot),
                         slow -> Optional.<LiveComponent.Snapshot>empty())
                 .get(0);
-        Lock lock = locks.get(Pods.uid(owner));
-        lock.lock();
-        try {
-            Optional<Pending> pending =
-                    decide(pod, live, snapshot, new EvictionLease(clusters.api(), owner, Instant.now()));
-            snapshot.filter(any -> pending.isEmpty()).ifPresent(seen -> beforeLettingGo(pod, live, seen));
-            return pending;
-        } finally {
-            lock.unlock();
-        }
+        return new Observation(since, snapshot, "its database does not answer");
     }
 
-    private static void beforeLettingGo(Pod pod, LiveComponent live, LiveComponent.Snapshot seen) {
-        Component component = seen.component();
-        if (component.primaryOr("").equals(Pods.name(pod))
-                && component.anyMember(member -> !member.leads() && !member.replicating())) {
-            live.engine().restartHooks().barStaleReplicas(seen.state(), pod);
-        }
-    }
-
-    private Optional<Pending> decide(
-            Pod pod, LiveComponent live, Optional<LiveComponent.Snapshot> snapshot, EvictionLease lease) {
+    private Optional<Pending> decide(Pod pod, LiveComponent live, Observation seen, EvictionLease lease) {
         EvictionLease.Attempts attempts = lease.attemptsOn(pod);
         // An eviction that a PodDisruptionBudget will refuse must not count as one that happened, or end the attempts
         // to switch over.
         Supplier<Optional<Pending>> forbidden = Suppliers.memoize(() -> Evictions.whyForbidden(live.read(), pod))::get;
-        if (Duration.between(attempts.first(), attempts.last()).compareTo(LONGEST_DELAY) >= 0
-                && forbidden.get().isEmpty()) {
+        if (isOverdue(attempts) && forbidden.get().isEmpty()) {
             LOG.warn(
-                    "Letting the eviction of {}/{} through after {}",
+                    "Letting the eviction of {}/{} through after {}{}",
                     Pods.namespace(pod),
                     Pods.name(pod),
-                    Durations.format(LONGEST_DELAY));
-            lease.save(attempts.allowed());
+                    Durations.format(LONGEST_DELAY),
+                    barStaleReplicas(pod, live, seen)
+                            .map(why -> ", although " + why)
+                            .orElse(""));
+            lease.save(attempts.allowed(Instant.now()));
             return Optional.empty();
         }
-        EvictionRule.Verdict verdict = busyWith(live, attempts, lease.othersThan(pod))
-                .<EvictionRule.Verdict>map(EvictionRule.Delay::new)
-                .orElseGet(() -> snapshot.map(seen -> judge(pod, live, seen, attempts, lease))
-                        .orElse(new EvictionRule.Delay("its database does not answer")));
+        EvictionRule.Verdict verdict = seen.snapshot()
+                .map(snapshot -> busyWith(pod, live, lease, seen.since())
+                        .<EvictionRule.Verdict>map(EvictionRule.Delay::new)
+                        .orElseGet(() -> judge(pod, live, snapshot, attempts, lease)))
+                .orElse(new EvictionRule.Delay(seen.whyUnseen()));
         Optional<Pending> conflict = Pending.of("another member is being evicted");
         if (verdict instanceof EvictionRule.SwitchOver move && attempts.switchoverIsDue()) {
             return lease.save(attempts.withSwitchover())
                     ? Pending.of(switchOver(live, attempts.withSwitchover(), move.candidate()))
                     : conflict;
-        } else if (verdict instanceof EvictionRule.Allow && forbidden.get().isEmpty()) {
-            return lease.save(attempts.allowed()) ? Optional.empty() : conflict;
         }
-        lease.save(attempts);
+        Optional<Pending> pending;
         if (verdict instanceof EvictionRule.Delay delay) {
-            return Pending.of(delay.why());
+            pending = Pending.of(delay.why());
+        } else if (verdict instanceof EvictionRule.Allow) {
+            pending = forbidden.get().or(() -> barStaleReplicas(pod, live, seen));
+        } else {
+            pending = Pending.of(betweenSwitchovers(live, attempts));
         }
-        return verdict instanceof EvictionRule.Allow ? forbidden.get() : Pending.of(betweenSwitchovers(live, attempts));
+        boolean saved = lease.save(pending.isEmpty() ? attempts.allowed(Instant.now()) : attempts);
+        return saved || pending.isPresent() ? pending : conflict;
+    }
+
+    private static boolean isOverdue(EvictionLease.Attempts attempts) {
+        return Duration.between(attempts.first(), attempts.last()).compareTo(LONGEST_DELAY) >= 0;
+    }
+
+    /** Before a primary goes, keeps a replica that is away from being promoted in its place. Returns why that failed. */
+    private static Optional<Pending> barStaleReplicas(Pod pod, LiveComponent live, Observation seen) {
+        return seen.snapshot()
+                .filter(snapshot -> snapshot.component().primaryOr("").equals(Pods.name(pod))
+                        && snapshot.component().anyMember(member -> !member.leads() && !member.replicating()))
+                .flatMap(snapshot -> Probes.<Optional<Pending>>attempt(
+                        () -> {
+                            live.engine().restartHooks().barStaleReplicas(snapshot.state(), pod);
+                            return Optional.empty();
+                        },
+                        why -> Pending.of("a replica that is away could be promoted with stale data: " + why)));
     }
 
     private String betweenSwitchovers(LiveComponent live, EvictionLease.Attempts attempts) {
@@ -169,12 +198,11 @@ public final class EvictionGuard {
                         .orElse("");
     }
 
-    /** Returns the operation or the other eviction that is changing the cluster, whose members may then be otherwise than they were just seen. */
-    private Optional<String> busyWith(
-            LiveComponent live, EvictionLease.Attempts own, List<EvictionLease.Attempts> others) {
-        Instant seenSince = own.last().minus(TIME_TO_ANSWER).minus(TIME_TO_LEAVE);
+    /** Returns the operation or the other eviction that is changing the cluster, or may have changed it after {@code since}. */
+    private Optional<String> busyWith(Pod pod, LiveComponent live, EvictionLease lease, Instant since) {
+        List<EvictionLease.Attempts> others = lease.othersThan(pod);
         // A switchover is not in the queue at first, or while it waits for approval.
-        Stream<String> switchovers = Stream.concat(Stream.of(own), others.stream())
+        Stream<String> switchovers = Stream.concat(Stream.of(lease.attemptsOn(pod)), others.stream())
                 .filter(each -> each.switchovers() > 0)
                 .map(each -> idOf(live, each))
                 .filter(start::isRunning);
@@ -186,7 +214,7 @@ public final class EvictionGuard {
                                 .map(hold -> hold.explain(id))
                                 .orElse("running"))
                 .or(() -> others.stream()
-                        .filter(each -> each.allowedSince(seenSince))
+                        .filter(each -> each.allowedSince(since.minus(TIME_TO_LEAVE)))
                         .findFirst()
                         .map(each -> each.pod() + " has just been evicted"));
     }
@@ -214,9 +242,11 @@ public final class EvictionGuard {
         Set<String> nodes = component.members().stream()
                 .flatMap(each -> Stream.ofNullable(each.node()))
                 .collect(Collectors.toSet());
+        // Even a neighbour that was let go may still be here, if its evictor has not had the answer yet.
+        Set<String> present = snapshot.state().pods().stream().map(Pods::uid).collect(Collectors.toSet());
         boolean neighboursMayMove =
                 Duration.between(attempts.first(), attempts.last()).compareTo(TIME_FOR_NEIGHBOURS) < 0
-                        || lease.othersThan(pod).stream().anyMatch(each -> each.allowedAt() == null);
+                        || lease.othersThan(pod).stream().anyMatch(each -> present.contains(each.uid()));
         return EvictionRule.judge(
                 component,
                 member,
@@ -225,7 +255,10 @@ public final class EvictionGuard {
                         inTransit,
                         Nodes.cordonedAmong(clusters.api(), nodes),
                         neighboursMayMove,
-                        new Rescheduling(snapshot.state(), live.engine(), component).whyStuck(member.name())));
+                        member.leads()
+                                ? Optional.empty()
+                                : new Rescheduling(snapshot.state(), live.engine(), component)
+                                        .whyStuck(member.name())));
     }
 
     /** Ignores the maintenance window, since the evictor will not wait for it. */

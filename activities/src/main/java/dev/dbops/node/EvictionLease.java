@@ -39,8 +39,8 @@ final class EvictionLease {
             int switchovers,
             @Nullable Instant switchoverAt,
             @Nullable Instant allowedAt) {
-        Attempts allowed() {
-            return new Attempts(uid, pod, first, last, switchovers, switchoverAt, last);
+        Attempts allowed(Instant at) {
+            return new Attempts(uid, pod, first, last, switchovers, switchoverAt, at);
         }
 
         Attempts withSwitchover() {

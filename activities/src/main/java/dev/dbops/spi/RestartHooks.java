@@ -47,7 +47,7 @@ public interface RestartHooks {
 
     /**
      * Called before someone else evicts the primary while a replica is away. Keeps that replica from being promoted with stale data,
-     * should it come back before the primary does. Best effort.
+     * should it come back before the primary does. A failure delays the eviction.
      */
     default void barStaleReplicas(ComponentState state, Pod primary) {}
 }

@@ -28,6 +28,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -114,6 +115,7 @@ public final class ResourceOptions {
                     new EvictionAdmission(
                             Strings.nullToEmpty(System.getenv("DBOPS_EVICTION_TOKEN")),
                             Duration.ofSeconds(15),
+                            InstantSource.system(),
                             worker.evictionGuard()::review),
                     logins,
                     new Gateway(runs, taskQueue, served, decisions, managementCenters));

@@ -15,8 +15,10 @@ import dev.dbops.node.EvictionGuard;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,11 +38,16 @@ public final class EvictionAdmission {
 
     private final String token;
     private final Duration timeToAnswer;
+    private final InstantSource clock;
     private final BiFunction<String, String, Optional<Pending>> guard;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("eviction-%d")
             .setDaemon(true)
             .build());
+
+    /** The checks that outlasted a call. The evictor's next attempt takes one over, or a worker that is always slow would never let a pod go. */
+    private final Cache<String, CompletableFuture<Verdict>> unanswered =
+            CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).build();
 
     /** Since when each pod's eviction has been too slow to check. */
     private final Cache<String, Instant> slowSince =
@@ -50,7 +57,12 @@ public final class EvictionAdmission {
      * @param timeToAnswer less than the webhook's timeout, after which the API server would let a busy worker's evictions through unchecked
      * @param guard says what the eviction of a pod, given by namespace and name, has to wait for
      */
-    public EvictionAdmission(String token, Duration timeToAnswer, BiFunction<String, String, Optional<Pending>> guard) {
+    public EvictionAdmission(
+            String token,
+            Duration timeToAnswer,
+            InstantSource clock,
+            BiFunction<String, String, Optional<Pending>> guard) {
+        this.clock = clock;
         this.token = token;
         this.timeToAnswer = timeToAnswer;
         this.guard = guard;
@@ -77,14 +89,22 @@ public final class EvictionAdmission {
         return answer;
     }
 
+    private record Verdict(Optional<Pending> pending, Instant at) {}
+
     private Optional<Pending> pending(String namespace, String pod) {
+        String key = namespace + "/" + pod;
+        CompletableFuture<Verdict> check = Optional.ofNullable(
+                        unanswered.asMap().remove(key))
+                .filter(this::stillHolds)
+                .orElseGet(() -> CompletableFuture.supplyAsync(
+                        () -> new Verdict(guard.apply(namespace, pod), clock.instant()), threads));
         try {
-            return threads.submit(() -> guard.apply(namespace, pod))
-                    .get(timeToAnswer.toMillis(), TimeUnit.MILLISECONDS);
+            return check.get(timeToAnswer.toMillis(), TimeUnit.MILLISECONDS).pending();
         } catch (TimeoutException slow) {
-            Instant since = slowSince.asMap().computeIfAbsent(namespace + "/" + pod, absent -> Instant.now());
+            unanswered.put(key, check);
+            Instant since = slowSince.asMap().computeIfAbsent(key, absent -> clock.instant());
             return Pending.of("it is still checking " + pod)
-                    .filter(any -> since.plus(EvictionGuard.LONGEST_DELAY).isAfter(Instant.now()));
+                    .filter(any -> since.plus(EvictionGuard.LONGEST_DELAY).isAfter(clock.instant()));
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             return Optional.empty();
@@ -96,5 +116,12 @@ public final class EvictionAdmission {
                     Faults.describe(Objects.requireNonNullElse(failure.getCause(), failure)));
             return Optional.empty();
         }
+    }
+
+    /** Whether the check is still running, or has only just reached a verdict. */
+    private boolean stillHolds(CompletableFuture<Verdict> check) {
+        return !check.isDone()
+                || (!check.isCompletedExceptionally()
+                        && check.join().at().plus(EvictionGuard.VERDICT_HOLDS).isAfter(clock.instant()));
     }
 }

@@ -6,10 +6,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Pending;
 import dev.dbops.platform.Document;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EvictionAdmissionTest {
     private final List<String> asked = new ArrayList<>();
     private final EvictionAdmission delaying =
-            new EvictionAdmission("secret", Duration.ofMinutes(1), (namespace, pod) -> {
+            new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), (namespace, pod) -> {
                 asked.add(namespace + "/" + pod);
                 return Pending.of("pg-0 is the primary");
             });
@@ -45,9 +50,10 @@ class EvictionAdmissionTest {
 
     @Test
     void aFailureLetsTheEvictionThrough() {
-        EvictionAdmission failing = new EvictionAdmission("secret", Duration.ofMinutes(1), (namespace, pod) -> {
-            throw new IllegalStateException("Temporal is away");
-        });
+        EvictionAdmission failing =
+                new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), (namespace, pod) -> {
+                    throw new IllegalStateException("Temporal is away");
+                });
 
         assertThat(answer(failing, "/evict/secret", "\"dryRun\": false")
                         .path("allowed")
@@ -58,14 +64,41 @@ class EvictionAdmissionTest {
     @Test
     void aSlowCheckIsA429BecauseTheApiServerWouldTakeSilenceForAYes() {
         CompletableFuture<Optional<Pending>> never = new CompletableFuture<>();
-        EvictionAdmission slow =
-                new EvictionAdmission("secret", Duration.ofMillis(1), (namespace, pod) -> never.join());
+        EvictionAdmission slow = new EvictionAdmission(
+                "secret", Duration.ofMillis(1), InstantSource.system(), (namespace, pod) -> never.join());
 
         assertThat(answer(slow, "/evict/secret", "\"dryRun\": false")
                         .at("/status/code")
                         .asInt())
                 .isEqualTo(429);
         never.complete(Optional.empty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, true", "60, false"})
+    void aLateVerdictAnswersTheNextAttemptUnlessItHasGoneStale(int secondsLater, boolean allowed) throws Exception {
+        CompletableFuture<Optional<Pending>> late = new CompletableFuture<>();
+        CompletableFuture<Thread> checker = new CompletableFuture<>();
+        AtomicInteger begun = new AtomicInteger();
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+        EvictionAdmission slow = new EvictionAdmission("secret", Duration.ofMillis(50), now::get, (namespace, pod) -> {
+            checker.complete(Thread.currentThread());
+            return begun.incrementAndGet() == 1 ? late.join() : Pending.of("pg-0 is the primary");
+        });
+        BooleanSupplier attempt = () -> answer(slow, "/evict/secret", "\"dryRun\": false")
+                .path("allowed")
+                .asBoolean();
+        assertThat(attempt.getAsBoolean()).isFalse();
+        assertThat(attempt.getAsBoolean()).isFalse();
+
+        late.complete(Optional.empty());
+        // Its thread waits for more work once it has stored the verdict.
+        while (checker.join().getState() != Thread.State.TIMED_WAITING) {
+            Thread.sleep(1);
+        }
+        now.set(Instant.EPOCH.plusSeconds(secondsLater));
+
+        assertThat(attempt.getAsBoolean()).isEqualTo(allowed);
     }
 
     private static JsonNode answer(EvictionAdmission admission, String path, String fields) {
