@@ -81,7 +81,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         LiveComponent.Snapshot snapshot = awaitSafety();
         CatchUp catchUp = live.engine().catchUp().orElse(null);
         if ((hold.wanted() || catchUp != null) && isDue(snapshot)) {
-            hold.prepare(snapshot);
+            hold.findPoolers(snapshot);
             if (catchUp != null) {
                 catchUp.advance(snapshot.state(), snapshot.state().requirePod(handover.from()));
             }

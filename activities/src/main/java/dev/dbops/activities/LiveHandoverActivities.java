@@ -16,6 +16,7 @@ import dev.dbops.kubernetes.Nodes;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
+import dev.dbops.spi.CatchUp.LastWrites;
 import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.Handover;
 import dev.dbops.steps.HandoverActivities;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the new primary, requests the switchover once, and confirms it by querying the database. */
@@ -71,14 +73,14 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     }
 
     @Override
-    public void awaitHandover(Scope scope, Handover handover) {
+    public @Nullable String awaitHandover(Scope scope, Handover handover) {
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
         String then =
                 "and check the roles there before you try again, because the switchover has already been requested";
         String awaited = candidate + " to be primary with the others following";
         AtomicBoolean demoted = new AtomicBoolean();
-        AtomicBoolean checked = new AtomicBoolean();
+        AtomicReference<@Nullable LastWrites> lastWrites = new AtomicReference<>();
         live.waitFor(awaited, scope.limit(), then).until(() -> {
             LiveComponent.Snapshot snapshot = live.snapshot();
             Component component = snapshot.component();
@@ -99,9 +101,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                 throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
                         + "; switch over again if that matters");
             }
-            if (!checked.get()) {
-                requireLastWrites(scope, live, snapshot, handover);
-                checked.set(true);
+            if (lastWrites.get() == null) {
+                lastWrites.set(requireLastWrites(scope, live, snapshot, handover));
             }
             for (String name : Iterables.concat(List.of(candidate), handover.followers())) {
                 Member member = component.member(name).orElse(Member.absent(name));
@@ -111,6 +112,10 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
             }
             return Finding.found(true);
         });
+        return lastWrites.get() == LastWrites.UNKNOWN
+                ? "dbops could not read the WAL of " + candidate + " to confirm that it has the last writes of "
+                        + handover.from().name()
+                : null;
     }
 
     @Override
@@ -120,19 +125,21 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     }
 
     /** The data check cannot tell this, since it knows only the position from before the switchover. */
-    private static void requireLastWrites(
+    private static LastWrites requireLastWrites(
             Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, Handover handover) {
         Pod promoted = snapshot.state().primaryPod(snapshot.component()).orElseThrow();
-        if (!scope.accepts(HazardCode.DATA_LOSS)
-                && live.engine()
-                        .catchUp()
-                        .filter(it -> it.promotedTooEarly(snapshot.state(), promoted))
-                        .isPresent()) {
+        LastWrites seen = live.engine()
+                .catchUp()
+                .filter(any -> !scope.accepts(HazardCode.DATA_LOSS))
+                .map(it -> it.lastWritesOn(snapshot.state(), promoted))
+                .orElse(LastWrites.PRESENT);
+        if (seen == LastWrites.MISSING) {
             throw new PermanentFailure(
                     "data may be missing: " + handover.to().name() + " was promoted without the last WAL of "
                             + handover.from().name() + ", which crashed or could no longer replicate" + Failures.NEXT
                             + "check for the writes that clients made just before the switchover");
         }
+        return seen;
     }
 
     private static List<String> followers(LiveComponent live, LiveComponent.Snapshot snapshot, Member next) {

@@ -89,12 +89,17 @@ public final class ClientHold {
 
     /** Does the slow work before any client is paused: finds the PgBouncer pods that connect to the primary, and runs a CHECKPOINT. */
     public void prepare(LiveComponent.Snapshot snapshot) {
+        findPoolers(snapshot);
+        if (!survey.pausable().isEmpty()) {
+            Pod primary = Primary.in(snapshot, services).orElseThrow().pod();
+            live.engine().poolable().orElse(Poolable.PLAIN).checkpoint(snapshot.state(), primary);
+        }
+    }
+
+    /** Like {@link #prepare}, for a caller that runs the CHECKPOINT itself. */
+    public void findPoolers(LiveComponent.Snapshot snapshot) {
         if (wanted()) {
             find(snapshot);
-            if (!survey.pausable().isEmpty()) {
-                Pod primary = Primary.in(snapshot, services).orElseThrow().pod();
-                live.engine().poolable().orElse(Poolable.PLAIN).checkpoint(snapshot.state(), primary);
-            }
         }
     }
 

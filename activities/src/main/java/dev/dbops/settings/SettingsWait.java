@@ -23,6 +23,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.SettingsVersion;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -147,6 +148,10 @@ final class SettingsWait {
         AtomicBoolean paused = new AtomicBoolean();
         try {
             await("the database in " + name + " to restart", (config, settings) -> {
+                if (!(config.driver().engine().orElse(null) instanceof SettingsDriver.InPlaceRestart database)) {
+                    throw new PermanentFailure(
+                            "the database in " + name + " cannot be restarted without replacing its pod");
+                }
                 PodExec member = config.exec(name);
                 Optional<Pending> undelivered = delivery.deliver(config, settings, List.of(member));
                 if (undelivered.isPresent()) {
@@ -161,7 +166,7 @@ final class SettingsWait {
                         paused.set(true);
                         hold.begin();
                     }
-                    config.driver().engine().orElseThrow().restartInPlace(member);
+                    database.restartInPlace(member);
                 }
                 return Finding.unless(mismatch);
             });

@@ -26,6 +26,12 @@ public interface CatchUp {
      */
     Runnable makeSynchronous(ComponentState state, Pod primary, Pod candidate);
 
-    /** Returns whether a member was promoted without the last of what its predecessor wrote. False if that cannot be told. */
-    boolean promotedTooEarly(ComponentState state, Pod promoted);
+    /** Returns whether a member was promoted with the last of what its predecessor wrote. */
+    LastWrites lastWritesOn(ComponentState state, Pod promoted);
+
+    enum LastWrites {
+        PRESENT,
+        MISSING,
+        UNKNOWN
+    }
 }

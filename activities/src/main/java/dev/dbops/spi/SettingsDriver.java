@@ -103,13 +103,14 @@ public interface SettingsDriver {
         return true;
     }
 
-    /** Restarts the database process without replacing its pod or changing its role, if a changed setting needs a restart. */
-    default void restartInPlace(PodExec member) {
-        throw new UnsupportedOperationException("a driver that reports RESTART_PRIMARY_FIRST must implement this");
-    }
-
     /** Returns how each member's new settings are verified, for the operation's result, such as "reads the new values back from MySQL". */
     String evidence();
+
+    /** What a driver must also implement if it marks edits RESTART_PRIMARY_FIRST. */
+    interface InPlaceRestart {
+        /** Restarts the database process without replacing its pod or changing its role, if a changed setting needs a restart. */
+        void restartInPlace(PodExec member);
+    }
 
     /** Cluster-wide settings that the database stores itself, such as Patroni's dynamic configuration. */
     interface DatabaseStore {

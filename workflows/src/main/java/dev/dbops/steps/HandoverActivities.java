@@ -33,9 +33,10 @@ public interface HandoverActivities {
     @ActivityMethod(name = "FollowHandover")
     void followHandover(Scope scope, String key);
 
-    /** Waits until the candidate is the only primary, and the expected replicas replicate from it. */
+    /** Waits until the candidate is the only primary, and the expected replicas replicate from it. Returns what could not be checked, if anything. */
     @ActivityMethod(name = "AwaitHandover")
-    void awaitHandover(Scope scope, Handover handover);
+    @Nullable
+    String awaitHandover(Scope scope, Handover handover);
 
     /** Deletes any temporary objects that were created for the switchover, such as a Job. */
     @ActivityMethod(name = "CleanUpHandover")

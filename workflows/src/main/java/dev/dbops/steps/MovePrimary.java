@@ -13,6 +13,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
@@ -164,7 +165,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
             if (held != null && held.postponed() != null) {
                 return Pending.of(held.postponed());
             }
-            context.activities(HandoverActivities.class).awaitHandover(context.scope(component), handover);
+            awaitHandover(context, context.scope(component), handover);
         } catch (ActivityFailure failure) {
             StepContext overtime = context.withOwnDeadline(Handover.TIME_TO_FINISH);
             boolean late = context.outOfTime();
@@ -174,13 +175,17 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
                     || (primary.isPresent() && !late)) {
                 throw failure;
             }
-            HandoverActivities handovers = overtime.activities(HandoverActivities.class);
-            handovers.followHandover(overtime.scopeUntilDeadline(component), key);
+            overtime.activities(HandoverActivities.class).followHandover(overtime.scopeUntilDeadline(component), key);
             Duration limit =
                     Durations.longer(OVERTIME, overtime.scope(component).limit());
-            handovers.awaitHandover(overtime.scope(component, limit), handover);
+            awaitHandover(overtime, overtime.scope(component, limit), handover);
         }
         return Optional.empty();
+    }
+
+    private static void awaitHandover(StepContext context, Scope scope, Handover handover) {
+        Optional.ofNullable(context.activities(HandoverActivities.class).awaitHandover(scope, handover))
+                .ifPresent(context::warn);
     }
 
     private Optional<PodId> primary(StepContext context) {
@@ -189,8 +194,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
 
     /** Waits for the switchover to finish. Only operations started by dbops 0.1.0 use this method. */
     private void awaitOutcome(StepContext context, Handover handover) {
-        Consumer<StepContext> await =
-                within -> within.activities(HandoverActivities.class).awaitHandover(within.scope(component), handover);
+        Consumer<StepContext> await = within -> awaitHandover(within, within.scope(component), handover);
         try {
             await.accept(context);
         } catch (ActivityFailure failure) {

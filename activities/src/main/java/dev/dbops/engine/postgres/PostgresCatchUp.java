@@ -73,10 +73,12 @@ public record PostgresCatchUp(String container) implements CatchUp {
 
     /** The last thing that a primary writes is its shutdown checkpoint. */
     @Override
-    public boolean promotedTooEarly(ComponentState state, Pod promoted) {
+    public LastWrites lastWritesOn(ComponentState state, Pod promoted) {
         return PostgresServer.lines(
                         PostgresServer.run(state, promoted, container, "promotion", PROMOTION, LIMIT), "record")
                 .stream()
-                .anyMatch(record -> !record.equals("CHECKPOINT_SHUTDOWN"));
+                .map(record -> record.equals("CHECKPOINT_SHUTDOWN") ? LastWrites.PRESENT : LastWrites.MISSING)
+                .findFirst()
+                .orElse(LastWrites.UNKNOWN);
     }
 }

@@ -16,6 +16,7 @@ import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.cloudnativepg.Replication.Instance;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -26,7 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** PostgreSQL's settings, which are kept in the Cluster's spec.postgresql.parameters. */
-final class Parameters extends PostgresSettings implements DatabaseStore {
+final class Parameters extends PostgresSettings implements DatabaseStore, SettingsDriver.InPlaceRestart {
     private final ClusterApi cluster;
 
     Parameters(ClusterApi cluster) {

@@ -14,6 +14,7 @@ import dev.dbops.engine.postgres.Psql.Server;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Changes PostgreSQL's settings under Patroni. From lowest to highest precedence, a parameter comes from the mounted postgresql.conf, Patroni's
  * dynamic configuration, Patroni's local configuration, or ALTER SYSTEM. dbops writes only to the first two.
  */
-final class PatroniSettings extends PostgresSettings {
+final class PatroniSettings extends PostgresSettings implements SettingsDriver.InPlaceRestart {
     /** A parameter that Patroni reads only from its dynamic configuration. Patroni silently replaces a value below the minimum with the default. */
     private record Controlled(String byDefault, @Nullable String minimum) {}
 
