@@ -4,13 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.ApprovalPoint;
+import dev.dbops.hold.Approver;
+import dev.dbops.hold.Holds;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
+import dev.dbops.operation.Target;
 import dev.dbops.sandbox.cluster.Manifests;
+import dev.dbops.stop.StopRequest;
+import dev.dbops.temporal.Connection;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +45,26 @@ class ApprovalTest extends SimulatedTest {
         assertThat(done.reason()).isEqualTo("patching");
         assertThat(done.requestedBy()).isEqualTo(System.getProperty("user.name"));
         assertThat(SANDBOX.dbops("approve", id).err()).contains("not waiting for approval");
+    }
+
+    @Test
+    void aFleetsApprovalCountsEvenIfItArrivesBeforeAWorkerHasBegunTheOperation() {
+        String id = namespace.name() + ".1";
+        WorkflowOptions asChild = WorkflowOptions.newBuilder()
+                .setWorkflowId(id)
+                .setTaskQueue(Connection.DEFAULT_TASK_QUEUE)
+                .setMemo(new Origin("ana", null, namespace.name(), null).memo())
+                .build();
+        Holds holds = Holds.NONE.withApproval(ApprovalPoint.START).withApprovalTimeout(Duration.ofSeconds(1));
+        StopRequest request = new StopRequest(Target.of(namespace.name(), "db"), Options.DEFAULT.withHolds(holds));
+
+        WorkflowStub operation = SANDBOX.temporal().client().newUntypedWorkflowStub("Stop", asChild);
+        operation.signalWithStart(
+                "approve", new Object[] {Approver.named("ben").ofWholeFleet()}, new Object[] {request});
+
+        assertThat(operation.getResult(OperationStatus.class).approvals())
+                .extracting(Approval::by)
+                .containsExactly("ben");
     }
 
     @Test

@@ -36,6 +36,9 @@ public abstract class Operation implements OperationWorkflow {
     private @Nullable Execution current;
     private @Nullable OperationStatus unreadable;
 
+    /** A fleet approves its operations as it starts them. Temporal delivers such an early signal before it calls the workflow's method. */
+    private @Nullable Approver earlyApproval;
+
     protected final OperationStatus carryOut(
             OperationDefinition definition, @Nullable OperationRequest request, Plan.Planner planner) {
         if (request == null) {
@@ -44,6 +47,9 @@ public abstract class Operation implements OperationWorkflow {
         }
         Execution execution = new Execution(request, new Planning(definition, planner));
         current = execution;
+        if (earlyApproval != null) {
+            approve(earlyApproval);
+        }
         Promise<Void> unused = execution.rootScope.getCancellationRequest().thenApply(reason -> {
             execution.progress.enter(Phase.CANCELLING, "stopping at a safe point");
             return null;
@@ -145,6 +151,8 @@ public abstract class Operation implements OperationWorkflow {
     public final void approve(@Nullable Approver approver) {
         if (current != null) {
             current.pauses.approvals.receive(approver);
+        } else if (approver != null && approver.wholeFleet()) {
+            earlyApproval = approver;
         }
     }
 
