@@ -76,8 +76,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     public @Nullable String awaitHandover(Scope scope, Handover handover) {
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
-        String then =
-                "and check the roles there before you try again, because the switchover has already been requested";
+        String then = "and check the roles there; the switchover has been requested, so do not repeat it if "
+                + candidate + " is primary";
         String awaited = candidate + " to be primary with the others following";
         AtomicBoolean demoted = new AtomicBoolean();
         AtomicReference<@Nullable LastWrites> lastWrites = new AtomicReference<>();

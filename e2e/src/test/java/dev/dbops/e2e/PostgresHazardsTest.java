@@ -91,9 +91,9 @@ class PostgresHazardsTest {
 
     @Test
     void whatOnlyThePrimaryHasAndWhatStopsWritesAreNamed() {
-        lab.with(
-                "pg",
-                members(2).replace("use_pg_rewind: true", "use_pg_rewind: true, parameters: {wal_level: logical}"));
+        // Patroni would soon drop a slot that it has not been told to ignore.
+        String logical = "use_pg_rewind: true, parameters: {wal_level: logical}}, ignore_slots: [{name: billing}]";
+        lab.with("pg", members(2).replace("use_pg_rewind: true}", logical));
         assertThat(lab.describe("pg").components().get(0).hazards()).isEmpty();
         pg.sql("pg-0", "select pg_create_logical_replication_slot('billing', 'pgoutput')");
         pg.sql("pg-0", "create unlogged table sessions as select 1 id; create unlogged table unused (id int)");

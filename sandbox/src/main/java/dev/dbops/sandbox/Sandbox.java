@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.node.EvictionGuard;
 import dev.dbops.sandbox.cluster.SimulatedKubernetes;
 import dev.dbops.sandbox.temporal.EmbeddedTemporal;
 import dev.dbops.starter.Main;
@@ -35,6 +36,10 @@ public final class Sandbox implements AutoCloseable {
 
     public SimulatedKubernetes kubernetes() {
         return kubernetes;
+    }
+
+    public EvictionGuard evictionGuard() {
+        return worker.evictionGuard();
     }
 
     /** Runs a dbops command as if there were no terminal, and returns its output and exit code. */

@@ -183,7 +183,8 @@ public final class DbopsWorker implements AutoCloseable {
         stopWatching.add(new CordonWatcher(clusters, start)::close);
     }
 
-    EvictionGuard evictionGuard() {
+    /** Returns what the eviction webhook asks. */
+    public EvictionGuard evictionGuard() {
         return new EvictionGuard(clusters, queue, autoStart());
     }
 

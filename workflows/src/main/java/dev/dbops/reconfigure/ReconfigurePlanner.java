@@ -1,5 +1,6 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.Cluster;
@@ -104,14 +105,26 @@ final class ReconfigurePlanner {
             return Plan.of(new AwaitOperator(name, SettingsVersion.NEW), new AwaitHealthy(name, true));
         }
         return switch (policy) {
-            case AUTO -> Plan.of(new SettingsSteps.Deliver(name, SettingsVersion.NEW));
-            case RELOAD -> reload(component, SettingsVersion.NEW, assessment.pending());
+            case AUTO ->
+                Plan.of(new SettingsSteps.Deliver(name, SettingsVersion.NEW)).then(recover(component));
+            case RELOAD ->
+                reload(component, SettingsVersion.NEW, assessment.pending()).then(recover(component));
             case ROLLING ->
                 rollingRestart(component, SettingsVersion.NEW, assessment, assessment.pending())
                         .then(new AwaitHealthy(name, controllerRolls(component)))
                         .then(restoreStrategy(component));
             case PARALLEL -> parallelRestart(component).then(new AwaitHealthy(name, false));
         };
+    }
+
+    /** The settings may be what a database without a primary was waiting for. Some, such as a MySQL group, then need dbops to bootstrap them. */
+    private static Plan recover(Component component) {
+        return component.hasRoles()
+                        && !component.hasFixedRoles()
+                        && component.primary().isEmpty()
+                        && REFUSES_HARM.applies()
+                ? Plan.of(new AwaitHealthy(component.name(), false))
+                : Plan.EMPTY;
     }
 
     /** Returns whether a controller or an operator, rather than dbops, replaces the pods in a rollout. */

@@ -51,6 +51,16 @@ class ReconfigurePlannerTest {
     }
 
     @Test
+    void aReloadOfADatabaseWithoutAPrimaryWaitsForItToRecover() {
+        Component crashing = Examples.component(-1, List.of(Health.DOWN, Health.AILING, Health.DOWN));
+        Assessment dynamic = assessment(crashing.memberNames(), List.of(Effect.RELOAD));
+
+        assertThat(names(ReconfigurePlanner.plan(crashing, WISH, dynamic, null)))
+                .endsWith("wait until db is healthy", "read the settings back from every member of db");
+        assertThat(names(plan(null, Effect.RELOAD))).doesNotContain("wait until db is healthy");
+    }
+
+    @Test
     void onlyMembersThatLackTheSettingRestart() {
         Plan plan = ReconfigurePlanner.plan(DB, WISH, assessment(List.of("db-0"), List.of(Effect.RESTART)), null);
         assertThat(names(plan))

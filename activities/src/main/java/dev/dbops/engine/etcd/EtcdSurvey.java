@@ -36,7 +36,10 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
         List<String> open = answering.isEmpty() ? List.of() : directories(answering.get(0));
         List<String> directories =
                 open.isEmpty() ? etcdctl.inTemplate("data-dir").stream().toList() : open;
-        long size = status.map(Status::databaseSize).orElse(0L);
+        // Once NOSPACE is raised, a restart makes nothing worse, and may be what raises the quota.
+        long size = status.filter(answer -> !answer.alarms().contains("NOSPACE"))
+                .map(Status::databaseSize)
+                .orElse(0L);
         return Survey.of(Storage.unsaved(state, container.getName(), pod -> directories), hazards)
                 .plusMemberHazards(atNextStart(answering, size));
     }

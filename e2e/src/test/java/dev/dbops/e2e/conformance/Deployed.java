@@ -126,7 +126,8 @@ public final class Deployed implements AutoCloseable {
 
         assertThat(dbops(verb, flags).expect(2).err()).contains(words);
 
-        assertThat(audit.writes()).isEmpty();
+        // Free text is sealed before it is sent, so even a refused request may make the key.
+        assertThat(audit.writes()).isSubsetOf("create secrets dbops-sealing-key");
         assertThat(uids()).isEqualTo(pods);
     }
 

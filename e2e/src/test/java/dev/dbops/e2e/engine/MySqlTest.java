@@ -101,7 +101,7 @@ class MySqlTest {
     }
 
     @Test
-    void whatCannotBeStartedWithCertaintyIsNotStoppedAndOtherWaysOfReplicatingAreRoleBlind() {
+    void whatCannotBeStartedWithCertaintyIsNotStoppedAndSeveralWritersAreNotRestarted() {
         deploy(PASSIVE.edit("  podManagementPolicy: Parallel\n", "")
                 .edit("tcpSocket: \\{port: 3306}", "exec: {command: [test, -S, /tmp/mysql.sock]}"));
         group.isRefused("could not be compared", "stop");
@@ -124,7 +124,7 @@ class MySqlTest {
                 "CHANGE REPLICATION SOURCE TO SOURCE_HOST = 'mysql-0.mysql-members', SOURCE_USER = 'root', SOURCE_PASSWORD = 'lab-only-password',"
                         + " SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1; START REPLICA");
 
-        group.isRefused("role-blind: mysql runs several MySQL primaries", "restart");
+        group.isRefused("data-loss: mysql-2 runs as a primary, but is deployed as a replica", "restart");
     }
 
     @Test

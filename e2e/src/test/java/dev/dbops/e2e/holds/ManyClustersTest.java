@@ -32,7 +32,8 @@ class ManyClustersTest {
             Duration took = Duration.ofNanos(System.nanoTime() - start);
 
             assertThat(listed.path("items").findValuesAsText("cluster")).isEqualTo(names);
-            assertThat(listed.path("items").findValuesAsText("healthy")).containsOnly("true");
+            assertThat(listed.path("items").findValuesAsText("state")).containsOnly("stopped");
+            assertThat(listed.path("items")).noneMatch(item -> item.hasNonNull("problem"));
             List<JsonNode> requests = lab.audit.requests();
             WorkflowClient temporal = Connection.local("127.0.0.1:7233");
             List<Integer> histories = temporal.listExecutions("TaskQueue = '" + worker.taskQueue + "'")

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -61,7 +62,15 @@ public record Call(
     }
 
     public boolean writes() {
-        return !method.equals("GET");
+        return !method.equals("GET") && !isDryRunEviction();
+    }
+
+    /** An eviction says so in its body, not in its URL. */
+    public boolean isDryRunEviction() {
+        return subresource.equals("eviction")
+                && !Json.parse(body, ObjectNode.class)
+                        .at("/deleteOptions/dryRun")
+                        .isEmpty();
     }
 
     public boolean writes(Kind written) {
@@ -69,7 +78,7 @@ public record Call(
     }
 
     public boolean evicts(String pod) {
-        return subresource.equals("eviction") && name.equals(pod);
+        return subresource.equals("eviction") && name.equals(pod) && writes();
     }
 
     /** Returns whether the object matches this list or watch request's kind, namespace and selectors. */

@@ -139,7 +139,7 @@ final class Kubelet {
         terminate(pod, false);
     }
 
-    Reply evict(Pod pod) {
+    Reply evict(Pod pod, boolean dryRun) {
         for (PodDisruptionBudget budget : store.all(PodDisruptionBudget.class)) {
             if (Pods.ready(pod)
                     && budget.getStatus().getDisruptionsAllowed() == 0
@@ -148,7 +148,9 @@ final class Kubelet {
                         429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.");
             }
         }
-        terminate(pod, true);
+        if (!dryRun) {
+            terminate(pod, true);
+        }
         return Reply.ok("{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"status\":\"Success\"}");
     }
 

@@ -210,7 +210,9 @@ public final class SimulatedNamespace {
             Reply reply =
                     switch (call.subresource()) {
                         case "eviction" ->
-                            kubelet.evict((Pod) rest.targetAsExpected(call, "/deleteOptions/preconditions"));
+                            kubelet.evict(
+                                    (Pod) rest.targetAsExpected(call, "/deleteOptions/preconditions"),
+                                    call.isDryRunEviction());
                         case "log" -> Reply.ok(Jobs.log((Pod) rest.target(call)));
                         default -> rest.answer(call);
                     };
