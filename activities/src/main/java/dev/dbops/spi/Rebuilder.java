@@ -72,9 +72,13 @@ public interface Rebuilder {
 
         /** Replaces the primary's pod name with the replica's in a path or URL, because a broken replica cannot report its own values. */
         public String ownFormOf(String primaryValue) {
+            return formOf(primaryValue, primary, pod);
+        }
+
+        public static String formOf(String primaryValue, Pod primary, Pod replica) {
             return primaryValue.replaceAll(
                     "(?<![A-Za-z0-9])" + Pattern.quote(Pods.name(primary)) + "(?![A-Za-z0-9])",
-                    Matcher.quoteReplacement(name()));
+                    Matcher.quoteReplacement(Pods.name(replica)));
         }
 
         public DebugContainer debugContainer() {

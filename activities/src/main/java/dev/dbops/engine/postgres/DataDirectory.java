@@ -1,7 +1,10 @@
 package dev.dbops.engine.postgres;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
 import java.util.List;
 
 /** Empties a standby's data, WAL and tablespace directories from an ephemeral container. */
@@ -16,5 +19,14 @@ public final class DataDirectory {
         debugContainer.start(
                 PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
                 directories.stream().map(debugContainer::path).toList());
+    }
+
+    /** Returns whether the directory has files, but no database. */
+    public static boolean holdsOnlyLeftovers(ComponentState state, Pod pod, String container, String directory) {
+        String script = "cd " + Scripts.quote(directory)
+                + " && [ ! -e global/pg_control ] && ls -A | grep -qvxF lost+found && echo leftovers";
+        return Scripts.run(state, pod, container, "leftovers", script, Duration.ofSeconds(30))
+                .output()
+                .contains("leftovers");
     }
 }

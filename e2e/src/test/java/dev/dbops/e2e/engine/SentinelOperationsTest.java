@@ -114,7 +114,7 @@ class SentinelOperationsTest {
         redis(lab, primary, "CONFIG SET appendonly no save \"\"");
         try {
             assertThat(lab.dbops("stop", "cache").expect(2).all())
-                    .contains(primary + " has neither appendonly nor save");
+                    .contains("data-loss: " + primary + " runs with appendonly no");
         } finally {
             redis(lab, primary, "CONFIG SET appendonly yes");
         }

@@ -43,13 +43,7 @@ class RebuildTest {
         rebuildsBroken("pg", replica);
         lab.exec(replica, "test ! -e /data/pgdata/old");
 
-        // Patroni exits at once on another cluster's files. A clean shutdown would write over their identity.
-        lab.exec(
-                replica,
-                "initdb -D /data/other >/dev/null && pg_ctl -D /data/pgdata stop -m immediate"
-                        + " && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
-        lab.kubectl("delete", "pod", replica);
-        awaitCannotStart(replica);
+        giveItAnotherClustersFiles(replica);
         rebuildsBroken("pg", replica);
 
         // One that serves, with enough data for its progress to be seen.
@@ -62,6 +56,20 @@ class RebuildTest {
         assertThat(lab.primary("pg")).isEqualTo(primary);
         String count = "psql -h /tmp -U postgres -Atc 'select count(*) from ledger'";
         assertThat(lab.exec(replica, count)).isEqualTo(lab.exec(primary, count)).isNotEqualTo("0");
+    }
+
+    @Test
+    void aPatroniThatWroteToItsDirectoryWhileThatWasBeingEmptiedIsReinitialised() {
+        String start =
+                "cd /data; [ ! -e race ] || [ -e pgdata/PG_VERSION ] || touch pgdata/postgresql.conf; exec patroni /settings/patroni.yaml";
+        lab.with(
+                "pg",
+                Lab.manifest("patroni").replace("[patroni, /settings/patroni.yaml]", "[sh, -c, '" + start + "']"));
+        String replica = replicaOf("pg");
+        lab.exec(replica, "touch /data/race");
+        giveItAnotherClustersFiles(replica);
+
+        rebuildsBroken("pg", replica);
     }
 
     @Test
@@ -79,6 +87,9 @@ class RebuildTest {
                 .isEqualTo("yes");
 
         lab.exec(replica, "redis-cli config set replica-read-only no; redis-cli set stray yes");
+        assertThat(lab.dbops("rebuild", "cache", "--member", replica).expect(2).err())
+                .contains("may hold keys that the primary lacks");
+        lab.exec(replica, "redis-cli config set replica-read-only yes");
         lab.apply("""
                 {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "none"},
                  "spec": {"maxUnavailable": 0, "selector": {}}}""");
@@ -140,6 +151,16 @@ class RebuildTest {
                 .hasSize(3)
                 .allMatch(line -> line.contains(" started") && line.endsWith("false"));
         return replica;
+    }
+
+    /** Patroni exits at once on another cluster's files. A clean shutdown would write over their identity. */
+    private void giveItAnotherClustersFiles(String replica) {
+        lab.exec(
+                replica,
+                "initdb -D /data/other >/dev/null && pg_ctl -D /data/pgdata stop -m immediate"
+                        + " && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
+        lab.kubectl("delete", "pod", replica);
+        awaitCannotStart(replica);
     }
 
     private void rebuildsBroken(String cluster, String replica) {
