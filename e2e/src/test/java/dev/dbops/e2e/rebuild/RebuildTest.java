@@ -47,12 +47,12 @@ class RebuildTest {
         rebuildsBroken("pg", replica);
 
         // One that serves, with enough data for its progress to be seen.
-        lab.exec(replica, "touch /data/pgdata/old");
+        lab.exec(replica, "touch /data/pgdata/base/old");
         lab.exec(primary, "head -c 80M /dev/zero >/data/pgdata/ballast");
         String id = lab.detach("rebuild", "pg", "--member", replica);
         Shell.eventually(() -> assertThat(lab.status(id).message()).containsPattern("has copied \\d+ MiB of"));
         lab.byId("watch", id).expect(0);
-        lab.exec(replica, "test ! -e /data/pgdata/old");
+        lab.exec(replica, "test ! -e /data/pgdata/base/old");
         assertThat(lab.primary("pg")).isEqualTo(primary);
         String count = "psql -h /tmp -U postgres -Atc 'select count(*) from ledger'";
         assertThat(lab.exec(replica, count)).isEqualTo(lab.exec(primary, count)).isNotEqualTo("0");
