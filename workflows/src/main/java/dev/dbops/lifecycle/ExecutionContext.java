@@ -190,6 +190,12 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     }
 
     @Override
+    public void warnNow(String warning) {
+        warn(warning);
+        execution.progress.publish();
+    }
+
+    @Override
     public void reportStall(Duration stall) {
         execution.progress.stalled(stall);
     }

@@ -58,7 +58,7 @@ record CutOver(MigrationSteps steps) implements Step {
                         + from().name() + ": " + Failures.cause(made.message()) + Failures.NEXT
                         + "fix that, or choose a quieter time, and try again");
             }
-            context.warn("a cut-over was put off, and the clients went on with " + from().name() + ": "
+            context.warnNow("a cut-over was put off, and the clients went on with " + from().name() + ": "
                     + Failures.cause(made.message()));
             Workflow.sleep(FIRST_DELAY.multipliedBy(attempt));
         }

@@ -116,7 +116,11 @@ public interface StepContext {
     /** Returns the major.minor database version found in each component's new container image, by component name. */
     Map<String, Versions.Series> imageSeries();
 
+    /** Adds a note to the status, which shows it when the step ends. */
     void warn(String warning);
+
+    /** Adds a note that the status shows at once, for a step that goes on for long. */
+    void warnNow(String warning);
 
     /** Reports how long the current step kept clients paused in PgBouncer. */
     void reportStall(Duration stall);

@@ -151,11 +151,16 @@ class ChangesMeanwhileTest {
         String id = copy();
         new Shoppers(pg).during(() -> {
             // A standby's slot cannot be created while an older transaction is open there.
-            pg.sh("new", "psql -c 'select txid_current(), pg_sleep(40)' >/dev/null 2>&1 &", "")
+            pg.sh("new", "psql -c 'select txid_current(), pg_sleep(900)' >/dev/null 2>&1 &", "")
                     .expect(0);
             pg.lab.byId("approve", id).expect(0);
             Shell.eventually(() -> assertThat(pg.lab.status(id).warnings())
                     .anyMatch(warning -> warning.contains("the clients went on with pg")));
+            pg.sh(
+                            "new",
+                            "psql -c \"select pg_cancel_backend(pid) from pg_stat_activity where wait_event = 'PgSleep'\"",
+                            "")
+                    .expect(0);
             assertThat(pg.awaitEnd(id).phase()).isEqualTo(Phase.SUCCEED);
         });
         assertThat(pg.servedBy()).isEqualTo("17");
