@@ -148,7 +148,7 @@ class PoolerHoldTest {
         JsonNode status = pg.succeed("restart", "pg");
 
         assertThat(status.path("steps").findValuesAsText("name"))
-                .endsWith("roll out pgbouncer", "wait until pgbouncer is healthy");
+                .endsWith("roll out pgbouncer", "wait until pgbouncer is Ready");
         assertThat(status.path("hazards").toString())
                 .contains("Deployment pgbouncer drops the clients that stay connected through a drain of 30s");
     }

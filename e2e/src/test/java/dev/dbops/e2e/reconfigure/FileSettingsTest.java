@@ -298,6 +298,7 @@ class FileSettingsTest {
                 "app",
                 DEPLOYMENT
                         .replace("replicas: 2", "replicas: 1")
+                        .replace("stateless: \"true\"", "stateless: \"false\"")
                         .replace("terminationGracePeriodSeconds: 1", "terminationGracePeriodSeconds: 30")
                         .replace(
                                 "exec sleep 9999",

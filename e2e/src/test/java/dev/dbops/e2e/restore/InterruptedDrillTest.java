@@ -31,7 +31,7 @@ class InterruptedDrillTest {
     void aTerminatedDrillAndACancelledRestoreAreRemoved() {
         try (Lab lab = PostgresRestoreTest.standalone(new Lab())) {
             String backup = Backups.take(lab, "pg");
-            Backups.setScript(lab, "pg-restore", "sleep 600");
+            Backups.setScript(lab, "pg-restore", "echo loading $DBOPS_BACKUP; sleep 600");
             for (String step : List.of("create", "load")) {
                 String id = lab.detach("backup", "pg", "--verify", "--backup", backup);
                 lab.awaitStep(id, step);

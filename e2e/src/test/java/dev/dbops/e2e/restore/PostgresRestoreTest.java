@@ -181,6 +181,7 @@ class PostgresRestoreTest {
             // Rows that were added while the index was not being maintained.
             Backups.setScript(lab, "pg-restore", """
                     export PGHOST=$DBOPS_TARGET_HOST
+                    echo loading $DBOPS_BACKUP
                     createdb shop
                     psql shop -c "create table orders (id int primary key)" -c "update pg_index set indisready = false where indrelid = 'orders'::regclass" \\
                       -c "insert into orders select generate_series(1, 5000)" -c "update pg_index set indisready = true where indrelid = 'orders'::regclass"
