@@ -1,5 +1,7 @@
 package dev.dbops.node;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Striped;
 import dev.dbops.activities.Evictions;
@@ -9,20 +11,22 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Probes;
 import dev.dbops.failure.Failures;
 import dev.dbops.hold.Holds;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
-import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Rescheduling;
+import dev.dbops.restart.RestartRequest;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.switchover.SwitchoverRequest;
 import dev.dbops.time.Durations;
@@ -44,7 +48,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers evictions of the members of clusters annotated dbops.dev/drain=auto. It delays the primary's until a switchover is done, and a replica's
- * while that cannot be spared. It never delays one for longer than {@link #LONGEST_DELAY}, so it cannot wedge a node.
+ * while that cannot be spared. A Deployment's only pod is restarted instead, if it has a volume. It never delays one for longer than
+ * {@link #LONGEST_DELAY}, so it cannot wedge a node.
  */
 public final class EvictionGuard {
 
@@ -155,18 +160,22 @@ public final class EvictionGuard {
                         .orElseGet(() -> judge(pod, live, snapshot, attempts, lease)))
                 .orElse(new EvictionRule.Delay(seen.whyUnseen()));
         Optional<Pending> conflict = Pending.of("another member is being evicted");
-        if (verdict instanceof EvictionRule.SwitchOver move && attempts.switchoverIsDue()) {
-            return lease.save(attempts.withSwitchover())
-                    ? Pending.of(switchOver(live, attempts.withSwitchover(), move.candidate()))
-                    : conflict;
-        }
         Optional<Pending> pending;
-        if (verdict instanceof EvictionRule.Delay delay) {
+        if (verdict instanceof EvictionRule.Restart && forbidden.get().isPresent()) {
+            pending = forbidden.get();
+        } else if (verdict instanceof EvictionRule.MakeWay way) {
+            OperationRequest request = request(live, attempts, way);
+            EvictionLease.Started next =
+                    attempts.due(request.type(), live.cluster()).orElse(null);
+            if (next != null) {
+                return lease.save(attempts.with(next)) ? Pending.of(makeWay(pod, way, next.id(), request)) : conflict;
+            }
+            pending = Pending.of(betweenOperations(
+                    pod, way, requireNonNull(attempts.operation()).id()));
+        } else if (verdict instanceof EvictionRule.Delay delay) {
             pending = Pending.of(delay.why());
-        } else if (verdict instanceof EvictionRule.Allow) {
-            pending = forbidden.get().or(() -> barStaleReplicas(pod, live, seen));
         } else {
-            pending = Pending.of(betweenSwitchovers(live, attempts));
+            pending = forbidden.get().or(() -> barStaleReplicas(pod, live, seen));
         }
         boolean saved = lease.save(pending.isEmpty() ? attempts.allowed(Instant.now()) : attempts);
         return saved || pending.isPresent() ? pending : conflict;
@@ -189,9 +198,9 @@ public final class EvictionGuard {
                         why -> Pending.of("a replica that is away could be promoted with stale data: " + why)));
     }
 
-    private String betweenSwitchovers(LiveComponent live, EvictionLease.Attempts attempts) {
-        String id = idOf(live, attempts);
-        return attempts.pod() + " is still the primary after the operation " + id + ", which will be tried again"
+    private String betweenOperations(Pod pod, EvictionRule.MakeWay way, String id) {
+        String state = way instanceof EvictionRule.SwitchOver ? "the primary" : "running";
+        return Pods.name(pod) + " is still " + state + " after the operation " + id + ", which will be tried again"
                 + start.statusOf(id)
                         .filter(status -> status.phase() == Phase.FAILED)
                         .map(status -> ": " + Failures.cause(status.message()))
@@ -201,12 +210,12 @@ public final class EvictionGuard {
     /** Returns the operation or the other eviction that is changing the cluster, or may have changed it after {@code since}. */
     private Optional<String> busyWith(Pod pod, LiveComponent live, EvictionLease lease, Instant since) {
         List<EvictionLease.Attempts> others = lease.othersThan(pod);
-        // A switchover is not in the queue at first, or while it waits for approval.
-        Stream<String> switchovers = Stream.concat(Stream.of(lease.attemptsOn(pod)), others.stream())
-                .filter(each -> each.switchovers() > 0)
-                .map(each -> idOf(live, each))
+        // An operation is not in the queue at first, or while it waits for approval.
+        Stream<String> started = Stream.concat(Stream.of(lease.attemptsOn(pod)), others.stream())
+                .flatMap(each -> Stream.ofNullable(each.operation()))
+                .map(EvictionLease.Started::id)
                 .filter(start::isRunning);
-        return Stream.concat(switchovers, queues.readQueue(live.cluster()).stream())
+        return Stream.concat(started, queues.readQueue(live.cluster()).stream())
                 .findFirst()
                 .map(id -> "the operation " + id + " is "
                         + start.statusOf(id)
@@ -255,15 +264,15 @@ public final class EvictionGuard {
                         inTransit,
                         Nodes.cordonedAmong(clusters.api(), nodes),
                         neighboursMayMove,
-                        member.leads()
+                        member.leads() && !component.has(Workload.Trait.EXCLUSIVE_VOLUME)
                                 ? Optional.empty()
                                 : new Rescheduling(snapshot.state(), live.engine(), component)
                                         .whyStuck(member.name())));
     }
 
     /** Ignores the maintenance window, since the evictor will not wait for it. */
-    private String switchOver(LiveComponent live, EvictionLease.Attempts attempts, Member candidate) {
-        String id = idOf(live, attempts);
+    private static OperationRequest request(
+            LiveComponent live, EvictionLease.Attempts attempts, EvictionRule.MakeWay way) {
         Options options = Options.DEFAULT
                 .withReason(attempts.pod() + " is being evicted")
                 .withHolds(Holds.NONE.withNow(true).withApprovalTimeout(LONGEST_DELAY));
@@ -271,15 +280,18 @@ public final class EvictionGuard {
                 live.cluster().namespace(),
                 live.cluster().name(),
                 live.managed().name());
-        start.once(
-                id,
-                new SwitchoverRequest(target, options, List.of(candidate.name()), null, List.of(attempts.pod())),
-                CordonWatcher.ANNOTATION);
-        return attempts.pod() + " is the primary; the operation " + id + " is switching over to " + candidate.name();
+        return way instanceof EvictionRule.SwitchOver move
+                ? new SwitchoverRequest(
+                        target, options, List.of(move.candidate().name()), null, List.of(attempts.pod()))
+                : RestartRequest.of(target, options);
     }
 
-    private static String idOf(LiveComponent live, EvictionLease.Attempts attempts) {
-        return AutoStart.id(
-                OperationType.SWITCHOVER, live.cluster(), attempts.uid() + attempts.first() + attempts.switchovers());
+    private String makeWay(Pod pod, EvictionRule.MakeWay way, String id, OperationRequest request) {
+        start.once(id, request, CordonWatcher.ANNOTATION);
+        return way instanceof EvictionRule.SwitchOver move
+                ? Pods.name(pod) + " is the primary; the operation " + id + " is switching over to "
+                        + move.candidate().name()
+                : Pods.name(pod) + " must stop before another pod uses its volume; the operation " + id
+                        + " is replacing it";
     }
 }

@@ -1,10 +1,13 @@
 package dev.dbops.node;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationType;
 import dev.dbops.platform.Document;
 import dev.dbops.temporal.Payloads;
+import dev.dbops.watch.AutoStart;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
@@ -15,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The evictions of one cluster that are being delayed. They are in a Lease, so that several workers let only one member go at a time. */
@@ -27,8 +31,7 @@ final class EvictionLease {
     /**
      * The attempts to evict one pod.
      *
-     * @param switchovers how many dbops has started for it
-     * @param switchoverAt when it started the last of them
+     * @param operation the last that dbops has started for it
      * @param allowedAt when the eviction was last let through
      */
     record Attempts(
@@ -36,27 +39,31 @@ final class EvictionLease {
             String pod,
             Instant first,
             Instant last,
-            int switchovers,
-            @Nullable Instant switchoverAt,
+            @Nullable Started operation,
             @Nullable Instant allowedAt) {
         Attempts allowed(Instant at) {
-            return new Attempts(uid, pod, first, last, switchovers, switchoverAt, at);
+            return new Attempts(uid, pod, first, last, operation, at);
         }
 
-        Attempts withSwitchover() {
-            return new Attempts(uid, pod, first, last, switchovers + 1, last, allowedAt);
+        /** Returns the operation to start now. The wait doubles from 15 seconds to 2 minutes, since a failed one may have disturbed clients. */
+        Optional<Started> due(OperationType type, ClusterRef cluster) {
+            int before = operation == null ? 0 : operation.count();
+            return operation != null && last.isBefore(operation.at().plusSeconds(15L << Math.min(before - 1, 3)))
+                    ? Optional.empty()
+                    : Optional.of(new Started(AutoStart.id(type, cluster, uid + first + before), last, before + 1));
         }
 
-        /** Whether to start another switchover. The wait doubles from 15 seconds to 2 minutes, since a failed one may have disturbed clients. */
-        boolean switchoverIsDue() {
-            return switchoverAt == null
-                    || !last.isBefore(switchoverAt.plusSeconds(15L << Math.min(switchovers - 1, 3)));
+        Attempts with(Started next) {
+            return new Attempts(uid, pod, first, last, next, allowedAt);
         }
 
         boolean allowedSince(Instant time) {
             return allowedAt != null && allowedAt.isAfter(time);
         }
     }
+
+    /** An operation that makes way for an eviction. {@code count} includes the earlier ones for the same pod. */
+    record Started(String id, Instant at, int count) {}
 
     private final KubernetesClient api;
     private final Lease lease;
@@ -85,14 +92,8 @@ final class EvictionLease {
                 .filter(each -> each.uid().equals(Pods.uid(pod)))
                 .findFirst()
                 .map(known -> new Attempts(
-                        known.uid(),
-                        known.pod(),
-                        known.first(),
-                        now,
-                        known.switchovers(),
-                        known.switchoverAt(),
-                        known.allowedAt()))
-                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, 0, null, null));
+                        known.uid(), known.pod(), known.first(), now, known.operation(), known.allowedAt()))
+                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, null, null));
     }
 
     List<Attempts> othersThan(Pod pod) {

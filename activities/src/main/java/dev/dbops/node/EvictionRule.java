@@ -5,6 +5,7 @@ import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Workload;
 import dev.dbops.steps.CandidateRule;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +22,12 @@ final class EvictionRule {
 
     record Delay(String why) implements Verdict {}
 
-    record SwitchOver(Member candidate) implements Verdict {}
+    /** An operation has to come first. */
+    sealed interface MakeWay extends Verdict {}
+
+    record SwitchOver(Member candidate) implements MakeWay {}
+
+    record Restart() implements MakeWay {}
 
     /**
      * What is known of an eviction besides the database's state.
@@ -36,7 +42,12 @@ final class EvictionRule {
 
     /** {@code whyNotDown} is the engine's reason that the member cannot be spared now. */
     static Verdict judge(Component component, Member member, Optional<Pending> whyNotDown, Circumstances now) {
-        if (component.members().size() < 2 || member.health() == Health.DOWN) {
+        if (member.health() == Health.DOWN) {
+            return new Allow();
+        } else if (component.has(Workload.Trait.EXCLUSIVE_VOLUME)) {
+            // Whatever its strategy, a Deployment starts the next pod while an evicted one still runs on the volume.
+            return now.stuck().isPresent() ? new Allow() : new Restart();
+        } else if (component.members().size() < 2) {
             return new Allow();
         } else if (!member.leads()) {
             // If the primary must follow it, a replica that left long before might come back first, and be promoted

@@ -14,6 +14,7 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,9 @@ class EvictionRuleTest {
             a HEALTHY, b DOWN               | 0 | in transit | delay
             a HEALTHY, b DOWN               | 0 |            | allow
             a HEALTHY                       | 0 |            | allow
+            a HEALTHY                       | 0 | Deployment | restart
+            a DOWN                          | 0 | Deployment | allow
+            a HEALTHY                       | 0 | stuck Deployment | allow
             a HEALTHY, a HEALTHY            | 0 | just begun | delay
             a HEALTHY, a HEALTHY            | 0 | cordoned   | delay
             a HEALTHY, a HEALTHY            | 0 |            | switch to db-1
@@ -39,6 +43,7 @@ class EvictionRuleTest {
             a HEALTHY, a HEALTHY, b DOWN    | 2 |            | allow
             """)
     void anEvictionWaitsOnlyForWhatCanHappen(String layout, int evicted, String circumstance, String expected) {
+        String circumstances = String.valueOf(circumstance);
         List<Member> members = new ArrayList<>();
         for (String each : layout.split(", ", -1)) {
             Health health = Health.valueOf(each.substring(2));
@@ -60,7 +65,7 @@ class EvictionRuleTest {
         Workload workload = new Workload(
                 "StatefulSet db",
                 null,
-                Set.of(),
+                circumstances.contains("Deployment") ? Set.of(Workload.Trait.EXCLUSIVE_VOLUME) : Set.of(),
                 members.size(),
                 null,
                 null,
@@ -95,12 +100,12 @@ class EvictionRuleTest {
                         "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
                         "cordoned".equals(circumstance) || "stuck".equals(circumstance) ? Set.of("a") : Set.of(),
                         "just begun".equals(circumstance),
-                        Pending.of("would stay Pending").filter(any -> "stuck".equals(circumstance))));
+                        Pending.of("would stay Pending").filter(any -> circumstances.contains("stuck"))));
 
         assertThat(
                         verdict instanceof EvictionRule.SwitchOver move
                                 ? "switch to " + move.candidate().name()
-                                : verdict instanceof EvictionRule.Delay ? "delay" : "allow")
+                                : verdict.getClass().getSimpleName().toLowerCase(Locale.ROOT))
                 .isEqualTo(expected);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.e2e.chaos;
 
+import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Window;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,11 +14,19 @@ final class Absences {
 
     private final List<Window> windows = new CopyOnWriteArrayList<>();
 
-    void during(Runnable fault) {
+    synchronized void during(Runnable fault) {
         Instant from = Instant.now();
         windows.add(new Window(from, Instant.MAX));
         fault.run();
         windows.set(windows.size() - 1, new Window(from, Instant.now().plus(RECONNECTING)));
+    }
+
+    /** Waits until dbops is back, and puts off the next fault until the work is done. */
+    synchronized void between(Runnable work) {
+        while (overlap(Instant.now(), Instant.MAX)) {
+            Shell.pause(Duration.ofSeconds(1));
+        }
+        work.run();
     }
 
     boolean overlap(Instant from, Instant to) {

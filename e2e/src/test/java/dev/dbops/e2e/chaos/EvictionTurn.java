@@ -26,14 +26,14 @@ import java.util.regex.Pattern;
  * another is down. A cancellation, a termination or a reset befalls the first switchover that the eviction starts.
  */
 final class EvictionTurn {
-    private static final Pattern SWITCHOVER = Pattern.compile("the operation (switchover-\\S+) is");
+    private static final Pattern OPERATION = Pattern.compile("the operation ((switchover|restart)-\\S+) is");
 
     private final Fates fates;
     private final Verdict verdict;
     private final Absences absences;
     private final Judge judge;
     private final Tally tally;
-    private final Set<String> switchovers = ConcurrentHashMap.newKeySet();
+    private final Set<String> started = ConcurrentHashMap.newKeySet();
     private final AtomicInteger delays = new AtomicInteger();
 
     EvictionTurn(Fates fates, Verdict verdict, Absences absences) {
@@ -44,7 +44,16 @@ final class EvictionTurn {
         this.tally = fates.tally;
     }
 
+    /** Without dbops, an eviction runs two servers on a Deployment's volume, which no database survives. */
     void take(Turn turn) {
+        if (judge.subject() == Subject.PG_ALONE) {
+            absences.between(() -> evict(turn));
+        } else {
+            evict(turn);
+        }
+    }
+
+    private void evict(Turn turn) {
         Random random = new Random(turn.seed());
         judge.lab().kubectl("annotate", judge.subject().workload(), "dbops.dev/drain=auto");
         List<String> victims = victims(turn.fate(), random);
@@ -52,7 +61,7 @@ final class EvictionTurn {
         Map<String, String> before = judge.uids();
         Optional<Blow> blow = Optional.empty();
         if (turn.fate().blow() && !judge.subject().managed()) {
-            blow = fates.strikeNow(turn.fate()); // nothing delays this eviction, so there is no later moment
+            blow = fates.strikeNow(turn.fate()); // with no switchover, there may be no later moment
         }
         List<CompletableFuture<Admission>> evictions = victims.stream()
                 .map(pod -> Background.supply(new Evictor(judge, pod, before.get(pod), this::onDelay)::evict))
@@ -63,9 +72,10 @@ final class EvictionTurn {
         List<Admission> admissions =
                 evictions.stream().map(CompletableFuture::join).toList();
         blow.ifPresent(each -> fates.outlast(each, turn.fate(), move.id()));
-        List<OperationStatus> ended = switchovers.stream()
+        List<OperationStatus> ended = started.stream()
                 .map(id -> fates.countFollowUp(
-                        new Move(id, Verb.SWITCHOVER, List.of(), () -> {}), fates.runs.awaitEnd(id)))
+                        new Move(id, judge.subject().managed() ? Verb.SWITCHOVER : Verb.RESTART, List.of(), () -> {}),
+                        fates.runs.awaitEnd(id)))
                 .toList();
         tally.operation(
                 Verb.EVICT,
@@ -106,20 +116,20 @@ final class EvictionTurn {
 
     private void onDelay(String answer) {
         delays.incrementAndGet();
-        SWITCHOVER.matcher(answer).results().map(found -> found.group(1)).forEach(id -> {
+        OPERATION.matcher(answer).results().map(found -> found.group(1)).forEach(id -> {
             fates.runs.adopt(id);
-            switchovers.add(id);
+            started.add(id);
         });
     }
 
     private Optional<Blow> interfere(Fate fate, Random random, CompletableFuture<Admission> ofPrimary) {
-        while (switchovers.isEmpty()) {
+        while (started.isEmpty()) {
             if (ofPrimary.isDone()) {
                 return Optional.empty();
             }
             Shell.pause(Duration.ofMillis(100));
         }
-        String id = switchovers.iterator().next();
+        String id = started.iterator().next();
         fates.runs.await(id, status -> !status.steps().isEmpty());
         Shell.pause(Duration.ofMillis(random.nextInt(1000)));
         if (fate.blow()) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Evicts one pod as kubectl drain does: it asks again after a 429, and gives up on any other error. */
+/** Evicts one pod as kubectl drain does: it asks again after a 429, is done when the pod is gone, and gives up on any other error. */
 record Evictor(Judge judge, String pod, String uid, Consumer<String> onDelay) {
     private static final Duration RETRY_AFTER = Duration.ofSeconds(3);
 
@@ -29,7 +29,7 @@ record Evictor(Judge judge, String pod, String uid, Consumer<String> onDelay) {
             Instant looked = Instant.now();
             boolean led = judge.ask(pod, judge.subject().database.roleScript()).equals("primary");
             Shell.Result answer = request();
-            if (answer.exit() == 0) {
+            if (answer.exit() == 0 || answer.err().contains("(NotFound)")) {
                 return new Admission(
                         pod, looked, led, Instant.now(), judge.lab().pods(judge.subject().cluster));
             }

@@ -125,6 +125,10 @@ class EvictionTest {
     }
 
     private static Shell.Result evict(String pod) {
+        return evict(lab, pod);
+    }
+
+    static Shell.Result evict(Lab lab, String pod) {
         String eviction =
                 "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"" + pod + "\"}}";
         String path = "/api/v1/namespaces/" + lab.namespace + "/pods/" + pod + "/eviction";
