@@ -15,7 +15,8 @@ class DeploymentEvictionTest {
         try (Lab lab = Lab.withOwnTaskQueue();
                 Installed installed = new Installed(lab)) {
             // It goes on taking writes for longer than a successor needs to start.
-            lab.with("pg", Lab.manifest("postgres").replace("kill -INT 1", "sleep 15; kill -INT 1"));
+            lab.apply(Lab.manifest("postgres").replace("kill -INT 1", "sleep 15; kill -INT 1"));
+            lab.kubectl("rollout", "status", "deployment/pg");
             lab.kubectl("annotate", "deployment", "pg", "dbops.dev/drain=auto");
             String old = Pods.name(lab.pods("pg").get(0));
             lab.kubectl("create", "pdb", "pg", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "1");
