@@ -63,7 +63,8 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
             startWorker();
         }
         kubectl("", "delete", "managementcenters", "--all", "--timeout=180s");
-        kubectl("", "delete", "pvc", "-l", "app.kubernetes.io/name=management-center", "--timeout=180s");
+        // An orphaned StatefulSet would keep its PVC in use.
+        kubectl("", "delete", "statefulsets,pvc", "-l", "app.kubernetes.io/name=management-center", "--timeout=180s");
     }
 
     @Override
