@@ -6,7 +6,9 @@ declare
 begin
   lock table pg_shdescription in share row exclusive mode;
   select coalesce(shobj_description(oid, 'pg_authid'), 'unnamed') into present from pg_roles where rolname = 'dbops_migrate_fence';
-  if coalesce(present, '') <> current_setting('dbops.expected') then
+  if present is null and next = '' then
+    return; -- a provisional fence may lapse just before it is lifted
+  elsif coalesce(present, '') <> current_setting('dbops.expected') then
     raise sqlstate 'DB001' using message = 'the fence has been changed meanwhile';
   elsif next = '' then
     drop role dbops_migrate_fence;
