@@ -69,7 +69,7 @@ class DataCheckAloneTest {
     @Test
     @Tag("core")
     void postgresIsErasedWithTheVolumeOfItsImage() {
-        lab.with("pg", UnmanagedPostgresTest.BELOW_A_VOLUME.ready());
+        lab.with("pg", UnmanagedPostgresTest.BELOW_A_VOLUME.yaml());
 
         assertMissing("its system identifier is", "restart", "pg");
     }
@@ -79,7 +79,7 @@ class DataCheckAloneTest {
     void aLoneMemberReturnsEmpty(Subject subject) {
         Manifest manifest = new Manifest(
                 Variant.of(subject, Variation.ONE_MEMBER, Variation.NO_VOLUME).manifest());
-        lab.apply(manifest.ready());
+        lab.apply(manifest.yaml());
         Shell.eventually(() -> assertThat(lab.pods(subject.cluster)).isNotEmpty());
         lab.awaitHealthy(subject.cluster);
         Shell.eventually(() -> assertThat(lab.exec(subject.cluster + "-0", subject.writeScript()))

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,6 +37,8 @@ public final class Lab implements AutoCloseable {
     public static final String DBOPS = Shell.ROOT.resolve("dbops").toString();
     public static final KubernetesClient API = new KubernetesClientBuilder().build();
 
+    private static final Pattern BUILT_ON_DEMAND =
+            Pattern.compile("image: \"?lab\\.local/(trixie|etcd|postgres|mongodb[-a-z]*|mysql[-a-z0-9.]*|mariadb):");
     private static final Map<String, WorkflowClient> CLIENTS = new ConcurrentHashMap<>();
 
     public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
@@ -101,7 +104,14 @@ public final class Lab implements AutoCloseable {
         Shell.run(Shell.ROOT.resolve("e2e/lab").toString(), "need", name).expect(0);
     }
 
+    /** First gives the lab the images that the manifest names. */
     public void apply(String yaml) {
+        BUILT_ON_DEMAND
+                .matcher(yaml)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .forEach(Lab::needImage);
         Shell.run(env, yaml, List.of("kubectl", "-n", namespace, "apply", "-f", "-"))
                 .expect(0);
     }

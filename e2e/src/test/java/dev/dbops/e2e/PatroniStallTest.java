@@ -36,7 +36,7 @@ class PatroniStallTest {
                 Manifest.of("patroni")
                         .on("trixie")
                         .edit("( +)pgpass:", "$1before_stop: sleep 6\n$0")
-                        .ready());
+                        .yaml());
 
         JsonNode cost = lab.ledger.whileWriting("pg", 2, () -> {
             CompletableFuture<Shell.Result> result = CompletableFuture.supplyAsync(this::switchOver);
@@ -68,7 +68,7 @@ class PatroniStallTest {
                 "pg",
                 Manifest.of("patroni")
                         .edit("( +)pgpass:", "$1pre_promote: test ! -f /tmp/barred\n$0")
-                        .ready());
+                        .yaml());
         pg.replicas().forEach(replica -> lab.exec(replica, "touch /tmp/barred"));
 
         assertThat(switchOver().expect(1).err()).contains("did not promote pg-1, and made pg-0 primary again");

@@ -82,7 +82,7 @@ class PatroniVariantsTest {
                         $1      -e 's/restapi: {/&authentication: {username: api, password: word}, /' >postgres.yml
                         $1    echo 'patroni /home/postgres/postgres.yml & wait' >patroni
                         $1    exec -a runsv bash patroni""");
-        lab.with("pg", spilo.ready());
+        lab.with("pg", spilo.yaml());
         assertThat(lab.exec("pg-0", "tr '\\0' ' ' </proc/1/cmdline")).isEqualTo("runsv patroni");
 
         assertThat(lab.dbops("reconfigure", "pg", "--set", "shared_buffers=64MB")

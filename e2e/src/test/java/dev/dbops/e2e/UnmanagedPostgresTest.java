@@ -23,7 +23,7 @@ class UnmanagedPostgresTest {
     @Test
     @Tag("core")
     void inADeploymentTheOldPodEndsBeforeTheNewOneStarts() {
-        lab.with("pg", Manifest.of("postgres").ready());
+        lab.with("pg", Manifest.of("postgres").yaml());
         lab.ledger.addFlags("--host", "pg-primary");
         String strategy = lab.kubectl("get", "deployment", "pg", "-o", "jsonpath={.spec.strategy}");
 
@@ -45,7 +45,7 @@ class UnmanagedPostgresTest {
                 "pg",
                 Manifest.of("postgres")
                                 .edit("env: .*", "envFrom: [{configMapRef: {name: pg}}]")
-                                .ready()
+                                .yaml()
                         + settings);
         lab.dbops("restart", "pg", "--dry-run").expect(0);
 
@@ -58,7 +58,7 @@ class UnmanagedPostgresTest {
     void anOlderCopyOfTheFilesIsFoundThoughItsWalHasPassedTheRecordedLsn() {
         String restore =
                 "if [ -d $PGDATA.old ]; then rm -r $PGDATA $PGDATA.old/postmaster.pid; mv $PGDATA.old $PGDATA; echo 'create table seed as select generate_series(1, 20000)' | $as postgres --single postgres; fi";
-        lab.with("pg", Manifest.of("postgres").ready().replace("exec $as postgres", restore + "; exec $as postgres"));
+        lab.with("pg", Manifest.of("postgres").yaml().replace("exec $as postgres", restore + "; exec $as postgres"));
         lab.kubectl(
                 "exec",
                 "deployment/pg",
@@ -74,7 +74,7 @@ class UnmanagedPostgresTest {
 
     @Test
     void aLibraryThatTheNextStartWouldNotFindIsRefused() {
-        lab.with("pg", Manifest.of("postgres").ready());
+        lab.with("pg", Manifest.of("postgres").yaml());
         String preload = "psql -h 127.0.0.1 -U postgres -c 'alter system set shared_preload_libraries = %s'";
 
         lab.kubectl("exec", "deployment/pg", "--", "sh", "-c", preload.formatted("auto_explain"));
@@ -86,7 +86,7 @@ class UnmanagedPostgresTest {
 
     @Test
     void aPendingChangeOfWhereTheServerListensIsRefused() {
-        lab.with("pg", Manifest.of("postgres").ready());
+        lab.with("pg", Manifest.of("postgres").yaml());
 
         lab.kubectl(
                 "exec",
@@ -101,7 +101,7 @@ class UnmanagedPostgresTest {
 
     @Test
     void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
-        lab.with("pg", BELOW_A_VOLUME.ready());
+        lab.with("pg", BELOW_A_VOLUME.yaml());
 
         assertThat(lab.dbops("restart", "pg").expect(2).err())
                 .contains("data-loss", "the image declares /var/lib/postgresql/data as a VOLUME");

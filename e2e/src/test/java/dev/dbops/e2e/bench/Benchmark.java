@@ -42,7 +42,7 @@ class Benchmark extends LabBenchmark {
                                 .edit(
                                         "( +)readinessProbe",
                                         "$1lifecycle: {preStop: {exec: {command: [sh, -c, kill -INT 1]}}}\n$0")
-                                .ready())
+                                .yaml())
                 .dbops("restart", "pg")
                 .expect(0);
         lab.ledger.addFlags("--host", "pg-primary");
@@ -237,7 +237,7 @@ class Benchmark extends LabBenchmark {
      * @param afterwards puts back what that leaves
      */
     private void switchover(String cluster, String manifest, Supplier<String> byHand, Runnable afterwards) {
-        lab.with(cluster, Manifest.of(manifest).ready())
+        lab.with(cluster, Manifest.of(manifest).yaml())
                 .dbops("switchover", cluster)
                 .expect(0);
         lab.ledger.addFlags("--gap", "0.03"); // the whole outage may be under a tenth of a second
@@ -276,7 +276,7 @@ class Benchmark extends LabBenchmark {
                 "Rolling restart of " + cluster,
                 () -> {
                     deleteNamespace();
-                    lab = new Lab(worker).with(cluster, Manifest.of(manifest).ready());
+                    lab = new Lab(worker).with(cluster, Manifest.of(manifest).yaml());
                     primaryToHighest.run();
                     return ledger(cluster, 3, lab.command("restart", cluster));
                 },

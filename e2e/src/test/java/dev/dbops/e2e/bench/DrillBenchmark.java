@@ -43,7 +43,6 @@ class DrillBenchmark {
     @CsvSource({"100 MB, 7", "1 GB, 68"})
     void drill(String size, int scale) throws IOException {
         Assumptions.assumeTrue(Comparison.wanted("Drill of " + size));
-        Lab.needImage("postgres");
         try (LabWorker worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-XX:MaxRAM=512m -XX:MaxRAMPercentage=50"));
                 Lab lab = new Lab(worker).with("pg", Lab.manifest("postgres"))) {
             Backups.addPgDump(lab, "deployment/pg");

@@ -40,7 +40,6 @@ class PoolerBenchmark extends LabBenchmark {
     }
 
     private void deploy(int clients) {
-        Lab.needImage("trixie");
         String poolers = Lab.manifest("pgbouncer")
                 .replace("[pgbouncer]", "[pgbouncer]\n    admin_users = postgres"); // for the script
         lab.with("pg", Lab.manifest("patroni") + "---\n" + poolers)

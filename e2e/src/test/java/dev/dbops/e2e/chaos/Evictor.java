@@ -29,7 +29,10 @@ record Evictor(Judge judge, String pod, String uid, Consumer<String> onDelay) {
             Instant looked = Instant.now();
             boolean led = judge.ask(pod, judge.subject().database.roleScript()).equals("primary");
             Shell.Result answer = request();
-            if (answer.exit() == 0 || answer.err().contains("(NotFound)")) {
+            // dbops restarts a Deployment's only pod instead, and the next one has another name.
+            boolean replaced =
+                    judge.subject() == Subject.PG_ALONE && answer.err().contains("(NotFound)");
+            if (answer.exit() == 0 || replaced) {
                 return new Admission(
                         pod, looked, led, Instant.now(), judge.lab().pods(judge.subject().cluster));
             }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Loss;
-import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.kubernetes.Pods;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,7 +59,7 @@ record Table(String temporal, Absences absences, Tally tally) {
         Lab lab = judge.lab();
         boolean gated =
                 round.drifts() || (round.has(Verb.FAILOVER) && !judge.subject().patroni());
-        lab.apply(new Manifest(gated ? new Gates(lab).fit(manifest(round)) : manifest(round)).ready());
+        lab.apply(gated ? new Gates(lab).fit(manifest(round)) : manifest(round));
         String primary = judge.awaitHealthy();
         if (judge.subject() == Subject.POOLED) {
             lab.kubectl("rollout", "status", "deployment/pgbouncer");

@@ -7,9 +7,6 @@ import java.util.regex.Pattern;
 
 /** One of the manifests in e2e/clusters, with changes. Its data is on the volume "data". */
 public record Manifest(String yaml) implements Subject.Deployer {
-    private static final Pattern BUILT_ON_DEMAND =
-            Pattern.compile("image: lab\\.local/(trixie|etcd|postgres|mongodb[-a-z]*|mysql[-a-z0-9.]*|mariadb):");
-
     public static Manifest of(String name) {
         return new Manifest(Lab.manifest(name));
     }
@@ -28,23 +25,12 @@ public record Manifest(String yaml) implements Subject.Deployer {
         return new Manifest(found.replaceAll(replacement));
     }
 
-    /** Gives the lab the images that it names, and returns its text. */
-    public String ready() {
-        BUILT_ON_DEMAND
-                .matcher(yaml)
-                .results()
-                .map(found -> found.group(1))
-                .distinct()
-                .forEach(Lab::needImage);
-        return yaml;
-    }
-
     @Override
     public void deploy(Lab lab, Optional<String> storageClass) {
         lab.apply(storageClass
                 .map(name -> edit("accessModes:", "storageClassName: " + name + ", $0"))
                 .orElseGet(() -> edit("  volumeClaimTemplates:\n(    .*\n)+", "")
                         .edit("volumes: \\[", "$0{name: data, emptyDir: {}}, "))
-                .ready());
+                .yaml());
     }
 }

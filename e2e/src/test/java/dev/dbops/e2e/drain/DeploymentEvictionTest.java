@@ -11,7 +11,6 @@ import org.junit.jupiter.api.Test;
 class DeploymentEvictionTest {
     @Test
     void theOnlyPodStopsBeforeItsSuccessorStartsUnlessABudgetKeepsIt() {
-        Lab.needImage("postgres");
         try (Lab lab = Lab.withOwnTaskQueue();
                 Installed installed = new Installed(lab)) {
             // It goes on taking writes for longer than a successor needs to start.

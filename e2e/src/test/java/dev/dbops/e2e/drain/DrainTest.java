@@ -181,11 +181,10 @@ class DrainTest {
 
     @Test
     void aPlainDrainWaitsForTheSwitchoversAndEndsWithoutDbopsToo() {
-        Lab.needImage("trixie");
         List<String> databases = List.of("pg", "cache", "mongo");
         lab.apply(Lab.manifest("pgbouncer"));
         Stream.of("patroni", "sentinel", "mongodb")
-                .forEach(name -> lab.apply(preferringTheNode(Manifest.of(name).ready())));
+                .forEach(name -> lab.apply(preferringTheNode(Manifest.of(name).yaml())));
         databases.forEach(lab::awaitHealthy);
         databases.forEach(name -> lab.kubectl("annotate", "statefulset", name, "dbops.dev/drain=auto"));
         Runnable drain =

@@ -83,7 +83,7 @@ class SecuredEnginesTest {
     @Test
     void etcdWithAShellAndCertificatesOfItsOwnMakingMovesItsLeader() {
         try (Lab lab = new Lab()) {
-            lab.with("kv", Manifest.of("etcd-bare").on("trixie").ready());
+            lab.with("kv", Manifest.of("etcd-bare").on("trixie").yaml());
             String candidate = lab.primary("kv").equals("kv-2") ? "kv-1" : "kv-2";
             lab.ledger.addFlags("--tls");
 

@@ -19,7 +19,6 @@ class MongoDbFailoverTest {
 
     @Test
     void theLostMajorityHadWritesAndElectionsOfItsOwn() {
-        Lab.needImage("mongodb");
         lab.with("mongo", Lab.manifest("mongodb"));
         lab.kubectl("wait", "--for=condition=Complete", "job/found-mongo", "--timeout=3m");
         lab.dbops("switchover", "mongo", "--candidate", "mongo-0").expect(0);

@@ -20,7 +20,6 @@ class MySqlFailoverTest {
 
     @BeforeEach
     void deploy() {
-        Lab.needImage("mysql-8.4");
         lab.with(
                 "mysql",
                 Outages.exposed(Lab.manifest("mysql").replace("lab.local/mysql:", "lab.local/mysql-8.4:"))

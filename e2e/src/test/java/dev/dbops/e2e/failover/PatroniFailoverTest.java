@@ -86,7 +86,6 @@ class PatroniFailoverTest {
     /** With OrderedReady, nothing recreates the primary's pod while an earlier one is not Ready. */
     @Test
     void aPausedPatroni4WhosePrimaryHasNoPod() {
-        Lab.needImage("trixie");
         lab.with(
                 "pg",
                 Lab.manifest("patroni")

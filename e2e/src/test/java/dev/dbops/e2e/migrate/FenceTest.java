@@ -17,7 +17,6 @@ class FenceTest {
 
     @Test
     void aFenceThatHasLapsedCanBeLiftedButNotMadeFirm() throws IOException {
-        Lab.needImage("postgres");
         try (Lab lab = new Lab().with("pg", Lab.manifest("postgres"))) {
             swap(lab, "", "provisional a").expect(0);
             assertThat(swap(lab, "provisional b", "").err()).contains("the fence has been changed meanwhile");

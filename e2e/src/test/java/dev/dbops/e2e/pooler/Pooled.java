@@ -13,7 +13,6 @@ record Pooled(Lab lab, Pgbench clients) implements AutoCloseable {
     static final String SERVICE = "pgbouncer";
 
     static Pooled in(Lab lab, UnaryOperator<String> change) {
-        Lab.needImage("trixie");
         lab.with("pg", Lab.manifest("patroni") + "---\n" + change.apply(Lab.manifest("pgbouncer")));
         lab.kubectl("rollout", "status", "deployment/pgbouncer");
         return new Pooled(lab, new Pgbench(lab, SERVICE));

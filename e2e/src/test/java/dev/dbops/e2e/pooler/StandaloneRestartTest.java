@@ -14,9 +14,8 @@ class StandaloneRestartTest {
     @ParameterizedTest
     @CsvSource({"StatefulSet, postgresql", "Deployment, pg"})
     void noClientFailsInARestartOrAResize(String kind, String component) {
-        Lab.needImage("trixie");
         Manifest postgres = kind.equals("Deployment") ? Manifest.of("postgres") : PlainSubjects.ONE_POSTGRES;
-        try (Lab lab = new Lab().with("pg", postgres.ready() + "---\n" + Lab.manifest("pgbouncer"))) {
+        try (Lab lab = new Lab().with("pg", postgres.yaml() + "---\n" + Lab.manifest("pgbouncer"))) {
             new Pgbench(lab, Pooled.SERVICE)
                     .during(() -> {
                         assertThat(lab.dbops("restart", "pg", "--component", component, "--require-pooler-hold")

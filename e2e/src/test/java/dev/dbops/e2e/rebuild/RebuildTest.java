@@ -128,7 +128,7 @@ class RebuildTest {
     }
 
     private String rebuildsEtcd(Manifest manifest) {
-        lab.with("kv", manifest.ready());
+        lab.with("kv", manifest.yaml());
         String replica = replicaOf("kv");
         String other = Stream.of("kv-0", "kv-1", "kv-2")
                 .filter(name -> !name.equals(replica) && !name.equals(lab.primary("kv")))

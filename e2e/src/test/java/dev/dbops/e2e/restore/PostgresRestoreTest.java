@@ -18,7 +18,6 @@ class PostgresRestoreTest {
 
     /** The lab's standalone server, archiving its WAL to a second PVC. */
     static Lab standalone(Lab lab) {
-        Lab.needImage("postgres");
         lab.with(
                 "pg",
                 Lab.manifest("postgres")
