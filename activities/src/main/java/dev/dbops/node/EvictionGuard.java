@@ -26,9 +26,7 @@ import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Rescheduling;
-import dev.dbops.restart.RestartRequest;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.switchover.SwitchoverRequest;
 import dev.dbops.time.Durations;
 import dev.dbops.watch.AutoStart;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -199,8 +197,8 @@ public final class EvictionGuard {
     }
 
     private String betweenOperations(Pod pod, EvictionRule.MakeWay way, String id) {
-        String state = way instanceof EvictionRule.SwitchOver ? "the primary" : "running";
-        return Pods.name(pod) + " is still " + state + " after the operation " + id + ", which will be tried again"
+        return Pods.name(pod) + " is still " + way.unchangedState() + " after the operation " + id
+                + ", which will be tried again"
                 + start.statusOf(id)
                         .filter(status -> status.phase() == Phase.FAILED)
                         .map(status -> ": " + Failures.cause(status.message()))
@@ -280,18 +278,11 @@ public final class EvictionGuard {
                 live.cluster().namespace(),
                 live.cluster().name(),
                 live.managed().name());
-        return way instanceof EvictionRule.SwitchOver move
-                ? new SwitchoverRequest(
-                        target, options, List.of(move.candidate().name()), null, List.of(attempts.pod()))
-                : RestartRequest.of(target, options);
+        return way.request(target, options, attempts.pod());
     }
 
     private String makeWay(Pod pod, EvictionRule.MakeWay way, String id, OperationRequest request) {
         start.once(id, request, CordonWatcher.ANNOTATION);
-        return way instanceof EvictionRule.SwitchOver move
-                ? Pods.name(pod) + " is the primary; the operation " + id + " is switching over to "
-                        + move.candidate().name()
-                : Pods.name(pod) + " must stop before another pod uses its volume; the operation " + id
-                        + " is replacing it";
+        return way.underWay(Pods.name(pod), id);
     }
 }

@@ -6,7 +6,12 @@ import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Workload;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.restart.RestartRequest;
 import dev.dbops.steps.CandidateRule;
+import dev.dbops.switchover.SwitchoverRequest;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,11 +28,49 @@ final class EvictionRule {
     record Delay(String why) implements Verdict {}
 
     /** An operation has to come first. */
-    sealed interface MakeWay extends Verdict {}
+    sealed interface MakeWay extends Verdict {
+        OperationRequest request(Target target, Options options, String pod);
 
-    record SwitchOver(Member candidate) implements MakeWay {}
+        /** Tells the evictor what the operation {@code id} is doing. */
+        String underWay(String pod, String id);
 
-    record Restart() implements MakeWay {}
+        /** What the pod still is if the operation has failed. */
+        String unchangedState();
+    }
+
+    record SwitchOver(Member candidate) implements MakeWay {
+        @Override
+        public OperationRequest request(Target target, Options options, String pod) {
+            return new SwitchoverRequest(target, options, List.of(candidate.name()), null, List.of(pod));
+        }
+
+        @Override
+        public String underWay(String pod, String id) {
+            return pod + " is the primary; the operation " + id + " is switching over to " + candidate.name();
+        }
+
+        @Override
+        public String unchangedState() {
+            return "the primary";
+        }
+    }
+
+    record Restart() implements MakeWay {
+        @Override
+        public OperationRequest request(Target target, Options options, String pod) {
+            return RestartRequest.of(target, options);
+        }
+
+        @Override
+        public String underWay(String pod, String id) {
+            return pod + " must stop before another pod uses its volume; the operation " + id + " is replacing it";
+        }
+
+        @Override
+        public String unchangedState() {
+            return "running";
+        }
+    }
 
     /**
      * What is known of an eviction besides the database's state.
