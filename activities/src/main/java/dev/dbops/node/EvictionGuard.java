@@ -82,9 +82,10 @@ public final class EvictionGuard {
     }
 
     /** Returns what the eviction has to wait for, or empty if it may go ahead. Throws if Kubernetes or Temporal cannot be asked. */
-    public Optional<Pending> review(String namespace, String name) {
-        Pod pod = Lookup.find(clusters.api().pods(), namespace, name)
-                .filter(found -> !Pods.terminating(found) && !Pods.finished(found))
+    public Optional<Pending> review(EvictionRequest eviction) {
+        Pod pod = Lookup.find(clusters.api().pods(), eviction.namespace(), eviction.pod())
+                .filter(found -> !Pods.finished(found))
+                .filter(found -> !Pods.terminating(found) || eviction.cutsShort(found, Instant.now()))
                 .orElse(null);
         if (pod == null || Pods.controller(pod).isEmpty() || pod.getSpec().getNodeName() == null) {
             return Optional.empty();
@@ -98,7 +99,7 @@ public final class EvictionGuard {
         }
         Optional<LiveComponent> component = clusters.components(ref, cluster).stream()
                 .filter(each ->
-                        Pods.names(onNode.podsOf(each.managed(), each.read())).contains(name))
+                        Pods.names(onNode.podsOf(each.managed(), each.read())).contains(eviction.pod()))
                 .findFirst();
         return component.flatMap(live -> inTurn(pod, live, cluster.resources().get(0)));
     }
@@ -121,6 +122,12 @@ public final class EvictionGuard {
     /** Leaves a cluster that is being changed alone. What it answered would be out of date when the change ends, and asking slows the change. */
     private Observation observe(Pod pod, LiveComponent live, HasMetadata owner) {
         Instant since = Instant.now();
+        if (Pods.terminating(pod)) {
+            return new Observation(
+                    since,
+                    Optional.empty(),
+                    Pods.name(pod) + " is shutting down, and this eviction would shorten its grace period");
+        }
         EvictionLease lease = new EvictionLease(clusters.api(), owner, since);
         Optional<String> busy = isOverdue(lease.attemptsOn(pod)) ? Optional.empty() : busyWith(pod, live, lease, since);
         if (busy.isPresent()) {
@@ -132,7 +139,7 @@ public final class EvictionGuard {
                         each -> Probes.ifResponds(each::snapshot),
                         slow -> Optional.<LiveComponent.Snapshot>empty())
                 .get(0);
-        return new Observation(since, snapshot, "its database does not answer");
+        return new Observation(since, snapshot, "not every member of its database answers");
     }
 
     private Optional<Pending> decide(Pod pod, LiveComponent live, Observation seen, EvictionLease lease) {
@@ -163,13 +170,16 @@ public final class EvictionGuard {
             pending = forbidden.get();
         } else if (verdict instanceof EvictionRule.MakeWay way) {
             OperationRequest request = request(live, attempts, way);
-            EvictionLease.Started next =
-                    attempts.due(request.type(), live.cluster()).orElse(null);
+            Optional<OperationStatus> last =
+                    Optional.ofNullable(attempts.operation()).flatMap(started -> start.statusOf(started.id()));
+            EvictionLease.Started next = attempts.due(
+                            request.type(), live.cluster(), last.map(OperationStatus::finishedAt))
+                    .orElse(null);
             if (next != null) {
                 return lease.save(attempts.with(next)) ? Pending.of(makeWay(pod, way, next.id(), request)) : conflict;
             }
             pending = Pending.of(betweenOperations(
-                    pod, way, requireNonNull(attempts.operation()).id()));
+                    pod, way, requireNonNull(attempts.operation()).id(), last));
         } else if (verdict instanceof EvictionRule.Delay delay) {
             pending = Pending.of(delay.why());
         } else {
@@ -196,12 +206,12 @@ public final class EvictionGuard {
                         why -> Pending.of("a replica that is away could be promoted with stale data: " + why)));
     }
 
-    private String betweenOperations(Pod pod, EvictionRule.MakeWay way, String id) {
+    private static String betweenOperations(
+            Pod pod, EvictionRule.MakeWay way, String id, Optional<OperationStatus> status) {
         return Pods.name(pod) + " is still " + way.unchangedState() + " after the operation " + id
                 + ", which will be tried again"
-                + start.statusOf(id)
-                        .filter(status -> status.phase() == Phase.FAILED)
-                        .map(status -> ": " + Failures.cause(status.message()))
+                + status.filter(ended -> ended.phase() == Phase.FAILED)
+                        .map(failed -> ": " + Failures.cause(failed.message()))
                         .orElse("");
     }
 

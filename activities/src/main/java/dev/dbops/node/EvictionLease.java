@@ -45,10 +45,14 @@ final class EvictionLease {
             return new Attempts(uid, pod, first, last, operation, at);
         }
 
-        /** Returns the operation to start now. The wait doubles from 15 seconds to 2 minutes, since a failed one may have disturbed clients. */
-        Optional<Started> due(OperationType type, ClusterRef cluster) {
+        /**
+         * Returns the operation to start now. The wait after the last one {@code ended} doubles from 15 seconds to 2 minutes, since a failed one
+         * may have disturbed clients.
+         */
+        Optional<Started> due(OperationType type, ClusterRef cluster, Optional<Instant> ended) {
             int before = operation == null ? 0 : operation.count();
-            return operation != null && last.isBefore(operation.at().plusSeconds(15L << Math.min(before - 1, 3)))
+            return operation != null
+                            && last.isBefore(ended.orElse(operation.at()).plusSeconds(15L << Math.min(before - 1, 3)))
                     ? Optional.empty()
                     : Optional.of(new Started(AutoStart.id(type, cluster, uid + first + before), last, before + 1));
         }

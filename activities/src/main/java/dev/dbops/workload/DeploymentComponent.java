@@ -26,6 +26,7 @@ import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,16 +66,32 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 .findFirst();
         Set<String> outdated =
                 Pods.namesWhere(pods, pod -> newest.isEmpty() || !pod.hasOwnerReferenceFor(newest.get()));
-        Set<Workload.Trait> traits = recreates(deployment) ? Set.of(Workload.Trait.RECREATES) : Set.of();
-        if (hasExclusiveVolume(deployment)) {
-            traits = Set.of(Workload.Trait.RECREATES, Workload.Trait.EXCLUSIVE_VOLUME);
-        }
-        Workload workload =
-                describe(deployment, Workload.ReplacedBy.BY_DEPLOYMENT, traits, null, pending(deployment), null, null);
+        Workload workload = describe(
+                deployment,
+                Workload.ReplacedBy.BY_DEPLOYMENT,
+                traits(deployment),
+                null,
+                pending(deployment),
+                null,
+                null);
         PodSpec podSpec = template(deployment).getSpec();
         Ordinals layout = new Ordinals(Pods.name(deployment), 0, List.of());
         return new ComponentState(
                 kubernetes, ref, name(), workload, deployment, podSpec, List.of(), pods, outdated, null, layout);
+    }
+
+    private Set<Workload.Trait> traits(Deployment deployment) {
+        Set<Workload.Trait> traits = EnumSet.noneOf(Workload.Trait.class);
+        if (recreates(deployment) || hasExclusiveVolume(deployment)) {
+            traits.add(Workload.Trait.RECREATES);
+        }
+        if (hasExclusiveVolume(deployment)) {
+            traits.add(Workload.Trait.EXCLUSIVE_VOLUME);
+        }
+        if (isPaused(deployment)) {
+            traits.add(Workload.Trait.PAUSED);
+        }
+        return traits;
     }
 
     /** Switches a one-pod Deployment with a volume to Recreate, since a rolling update, even with maxSurge 0, can run two pods on the volume. */
@@ -113,6 +130,10 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
         }
     }
 
+    private static boolean isPaused(Deployment deployment) {
+        return Boolean.TRUE.equals(deployment.getSpec().getPaused());
+    }
+
     private static boolean recreates(Deployment deployment) {
         return deployment.getSpec().getStrategy() != null
                 && "Recreate".equals(deployment.getSpec().getStrategy().getType());
@@ -128,7 +149,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
     private Optional<Pending> pending(Deployment deployment) {
         DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
         int updated = requireNonNullElse(status.getUpdatedReplicas(), 0);
-        String progress = Boolean.TRUE.equals(deployment.getSpec().getPaused())
+        String progress = isPaused(deployment)
                 ? " is paused"
                 : " has updated " + updated + " of " + replicas(deployment) + " pods";
         return unobserved(deployment, status.getObservedGeneration())

@@ -130,6 +130,15 @@ public final class Lab implements AutoCloseable {
                 .strip();
     }
 
+    /** Asks once, through kubectl, because fabric8 would hide a 500 by trying again. */
+    public Shell.Result evict(String pod, String deleteOptions) {
+        String eviction = """
+                {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}, "deleteOptions": %s}
+                """.formatted(pod, deleteOptions);
+        String path = "/api/v1/namespaces/" + namespace + "/pods/" + pod + "/eviction";
+        return Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
+    }
+
     /** Runs a shell command in a pod's first container. */
     public String exec(String pod, String script) {
         return kubectl("exec", pod, "--", "sh", "-c", script);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Pending;
 import dev.dbops.node.EvictionGuard;
+import dev.dbops.node.EvictionRequest;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import java.time.Instant;
@@ -61,7 +62,7 @@ class EvictionGuardTest extends SimulatedTest {
     }
 
     private Optional<Pending> evict(String pod) {
-        return guard.review(namespace.name(), pod);
+        return guard.review(new EvictionRequest(namespace.name(), pod, null));
     }
 
     private void aMinutePasses() {

@@ -23,7 +23,7 @@ public enum HazardCode {
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
     /** A member was killed at the end of its termination grace period, and the next member to restart would be killed too. */
     UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
-    /** A migration cannot work until this is mended, so the hazard cannot be accepted. */
+    /** The operation cannot work until this is mended, so the hazard cannot be accepted. */
     NOT_READY("not-ready", Refuses.UNTIL_MENDED),
 
     SLOW_PROMOTION("slow-promotion", Refuses.NEVER),

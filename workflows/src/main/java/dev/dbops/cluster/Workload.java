@@ -79,6 +79,8 @@ public record Workload(
         RETIRES_CLAIMS,
         /** The workload is a single-pod Deployment with a persistent volume, so the old pod must stop before a new pod starts. */
         EXCLUSIVE_VOLUME,
+        /** The workload is a Deployment whose rollouts are paused, so a change to its template replaces no pod. */
+        PAUSED,
         /** The operator is configured with an image instead of a service version, and has its own rules for valid images and resources. */
         TAKES_IMAGES,
         /** The operator replaces outdated replica pods in its own order, but can be configured not to restart the primary, so that dbops can switch over. */

@@ -182,6 +182,10 @@ public final class Hazards {
     }
 
     private void controllerRollout() {
+        if (component.has(Workload.Trait.PAUSED)) {
+            found.add(HazardCode.NOT_READY.blocking(
+                    title + " is paused, so it would replace no pod", "run kubectl rollout resume first"));
+        }
         found.addAll(survey.hazards(Survey.Event.EVICTION, component.memberNames()));
         startAgain(component.memberNames());
         if (!DataSafety.primaryStays(component, component.memberNames())) {

@@ -7,7 +7,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Evicts one pod as kubectl drain does: it asks again after a 429, is done when the pod is gone, and gives up on any other error. */
@@ -28,7 +27,7 @@ record Evictor(Judge judge, String pod, String uid, Consumer<String> onDelay) {
         while (true) {
             Instant looked = Instant.now();
             boolean led = judge.ask(pod, judge.subject().database.roleScript()).equals("primary");
-            Shell.Result answer = request();
+            Shell.Result answer = judge.lab().evict(pod, "{\"preconditions\": {\"uid\": \"" + uid + "\"}}");
             // dbops restarts a Deployment's only pod instead, and the next one has another name.
             boolean replaced =
                     judge.subject() == Subject.PG_ALONE && answer.err().contains("(NotFound)");
@@ -43,14 +42,5 @@ record Evictor(Judge judge, String pod, String uid, Consumer<String> onDelay) {
             onDelay.accept(answer.err());
             Shell.pause(RETRY_AFTER);
         }
-    }
-
-    /** Through kubectl, because fabric8 would hide a 500 by trying again. */
-    private Shell.Result request() {
-        String eviction = """
-                {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "%s"}, "deleteOptions": {"preconditions": {"uid": "%s"}}}
-                """.formatted(pod, uid);
-        String path = "/api/v1/namespaces/" + judge.lab().namespace + "/pods/" + pod + "/eviction";
-        return Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
     }
 }

@@ -6,33 +6,110 @@ import dev.dbops.e2e.Installed;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.kubernetes.Pods;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** Evictions of a Deployment's only pod, which goes on taking writes for longer than a successor needs to start. */
 class DeploymentEvictionTest {
+    private static Lab lab;
+    private static Installed installed;
+    private String pod;
+
+    @BeforeAll
+    static void install() {
+        lab = Lab.withOwnTaskQueue();
+        installed = new Installed(lab);
+        lab.ledger.addFlags("--host=pg-primary");
+    }
+
+    @AfterAll
+    static void uninstall() {
+        installed.close();
+        lab.close();
+    }
+
+    @BeforeEach
+    void deploy() {
+        lab.apply(Lab.manifest("postgres").replace("kill -INT 1", preStop()));
+        lab.kubectl("rollout", "status", "deployment/pg");
+        lab.kubectl("annotate", "deployment", "pg", "dbops.dev/drain=auto");
+        pod = Pods.name(lab.pods("pg").get(0));
+    }
+
+    @AfterEach
+    void delete() {
+        lab.kubectl("delete", "deployments,pdb,pvc", "--all", "--cascade=foreground");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{\"gracePeriodSeconds\": 0}"})
+    void itStopsBeforeItsSuccessorStarts(String deleteOptions) {
+        long before = restarts("Succeed");
+
+        var ledger = lab.ledger.whileWriting("pg", 2, () -> {
+            Shell.eventually(
+                    () -> assertThat(lab.evict(pod, deleteOptions).err()).contains("(NotFound)"));
+            assertThat(Shell.run("pgrep", "-f", preStop()).out())
+                    .as("the old pod's preStop hook")
+                    .isEmpty();
+            Shell.eventually(() -> assertThat(restarts("Succeed")).isEqualTo(before + 1));
+        });
+
+        assertThat(ledger.required("acknowledged").asInt()).isPositive();
+        assertThat(ledger.required("lost").asInt()).isZero();
+    }
+
     @Test
-    void theOnlyPodStopsBeforeItsSuccessorStartsUnlessABudgetKeepsIt() {
-        try (Lab lab = Lab.withOwnTaskQueue();
-                Installed installed = new Installed(lab)) {
-            // It goes on taking writes for longer than a successor needs to start.
-            lab.apply(Lab.manifest("postgres").replace("kill -INT 1", "sleep 15; kill -INT 1"));
-            lab.kubectl("rollout", "status", "deployment/pg");
-            lab.kubectl("annotate", "deployment", "pg", "dbops.dev/drain=auto");
-            String old = Pods.name(lab.pods("pg").get(0));
-            lab.kubectl("create", "pdb", "pg", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "1");
-            Shell.eventually(() -> assertThat(EvictionTest.evict(lab, old).err())
-                    .contains("dbops is delaying", "PodDisruptionBudget"));
-            assertThat(lab.dbops("list").out()).doesNotContain("restart-pg");
-            lab.kubectl("delete", "pdb", "pg");
+    void aBudgetKeepsIt() {
+        lab.kubectl("create", "pdb", "pg", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "1");
+        long before = restarts("");
 
-            lab.ledger.addFlags("--host=pg-primary");
-            var ledger = lab.ledger.whileWriting("pg", 2, () -> {
-                Shell.eventually(
-                        () -> assertThat(EvictionTest.evict(lab, old).err()).contains("(NotFound)"));
-                Shell.eventually(() -> assertThat(lab.dbops("list").out()).containsPattern("restart-pg.*Succeed"));
-            });
+        awaitDelay("PodDisruptionBudget");
 
-            assertThat(ledger.required("acknowledged").asInt()).isPositive();
-            assertThat(ledger.required("lost").asInt()).isZero();
-        }
+        assertThat(restarts("")).isEqualTo(before);
+    }
+
+    @Test
+    void aStuckRolloutIsNotForcedThrough() {
+        lab.kubectl("set", "image", "deployment/pg", "*=lab.local/missing:1");
+        Shell.eventually(() -> assertThat(lab.pods("pg")).hasSize(2));
+        long before = restarts("");
+
+        awaitDelay("has a rollout under way");
+
+        assertThat(restarts("")).isEqualTo(before);
+    }
+
+    @Test
+    void aPausedDeploymentIsLeftAsItIs() {
+        lab.kubectl("rollout", "pause", "deployment/pg");
+        String spec = lab.kubectl("get", "deployment/pg", "-o", "jsonpath={.spec}");
+
+        awaitDelay("Deployment pg is paused");
+
+        assertThat(lab.kubectl("get", "deployment/pg", "-o", "jsonpath={.spec}"))
+                .isEqualTo(spec);
+    }
+
+    /** The namespace tells its process from any other on this machine. */
+    private static String preStop() {
+        return "sleep 15; kill -INT 1; echo " + lab.namespace;
+    }
+
+    private void awaitDelay(String reason) {
+        Shell.eventually(() -> assertThat(lab.evict(pod, "{}").err()).contains("dbops is delaying", reason));
+    }
+
+    private static long restarts(String result) {
+        return lab.dbops("list")
+                .out()
+                .lines()
+                .filter(line -> line.contains("restart-pg") && line.contains(result))
+                .count();
     }
 }

@@ -8,7 +8,6 @@ import dev.dbops.e2e.Shell;
 import dev.dbops.node.EvictionGuard;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -125,14 +124,7 @@ class EvictionTest {
     }
 
     private static Shell.Result evict(String pod) {
-        return evict(lab, pod);
-    }
-
-    static Shell.Result evict(Lab lab, String pod) {
-        String eviction =
-                "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"" + pod + "\"}}";
-        String path = "/api/v1/namespaces/" + lab.namespace + "/pods/" + pod + "/eviction";
-        return Shell.run(Map.of(), eviction, List.of("kubectl", "create", "--raw", path, "-f", "-"));
+        return lab.evict(pod, "{}");
     }
 
     private static String sql(String statement) {

@@ -12,6 +12,7 @@ import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Failures;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.node.EvictionGuard;
+import dev.dbops.node.EvictionRequest;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +25,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,29 +40,29 @@ public final class EvictionAdmission {
     private final String token;
     private final Duration timeToAnswer;
     private final InstantSource clock;
-    private final BiFunction<String, String, Optional<Pending>> guard;
+    private final Function<EvictionRequest, Optional<Pending>> guard;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("eviction-%d")
             .setDaemon(true)
             .build());
 
     /** The checks that outlasted a call. The evictor's next attempt takes one over, or a worker that is always slow would never let a pod go. */
-    private final Cache<String, CompletableFuture<Verdict>> unanswered =
+    private final Cache<EvictionRequest, CompletableFuture<Verdict>> unanswered =
             CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).build();
 
     /** Since when each pod's eviction has been too slow to check. */
-    private final Cache<String, Instant> slowSince =
+    private final Cache<EvictionRequest, Instant> slowSince =
             CacheBuilder.newBuilder().expireAfterAccess(Duration.ofMinutes(5)).build();
 
     /**
      * @param timeToAnswer less than the webhook's timeout, after which the API server would let a busy worker's evictions through unchecked
-     * @param guard says what the eviction of a pod, given by namespace and name, has to wait for
+     * @param guard says what an eviction has to wait for
      */
     public EvictionAdmission(
             String token,
             Duration timeToAnswer,
             InstantSource clock,
-            BiFunction<String, String, Optional<Pending>> guard) {
+            Function<EvictionRequest, Optional<Pending>> guard) {
         this.clock = clock;
         this.token = token;
         this.timeToAnswer = timeToAnswer;
@@ -79,7 +80,11 @@ public final class EvictionAdmission {
         boolean dryRun = request.path("dryRun").asBoolean()
                 || !request.at("/object/deleteOptions/dryRun").isEmpty();
         if (authentic && !dryRun && !request.at("/object/metadata/annotations").has(Pods.OWN_EVICTION)) {
-            pending(request.path("namespace").asText(), request.path("name").asText())
+            JsonNode grace = request.at("/object/deleteOptions/gracePeriodSeconds");
+            pending(new EvictionRequest(
+                            request.path("namespace").asText(),
+                            request.path("name").asText(),
+                            grace.isNumber() ? grace.asLong() : null))
                     .ifPresent(pending -> AdmissionRequest.deny(
                             response,
                             429,
@@ -91,19 +96,18 @@ public final class EvictionAdmission {
 
     private record Verdict(Optional<Pending> pending, Instant at) {}
 
-    private Optional<Pending> pending(String namespace, String pod) {
-        String key = namespace + "/" + pod;
+    private Optional<Pending> pending(EvictionRequest eviction) {
         CompletableFuture<Verdict> check = Optional.ofNullable(
-                        unanswered.asMap().remove(key))
+                        unanswered.asMap().remove(eviction))
                 .filter(this::stillHolds)
                 .orElseGet(() -> CompletableFuture.supplyAsync(
-                        () -> new Verdict(guard.apply(namespace, pod), clock.instant()), threads));
+                        () -> new Verdict(guard.apply(eviction), clock.instant()), threads));
         try {
             return check.get(timeToAnswer.toMillis(), TimeUnit.MILLISECONDS).pending();
         } catch (TimeoutException slow) {
-            unanswered.put(key, check);
-            Instant since = slowSince.asMap().computeIfAbsent(key, absent -> clock.instant());
-            return Pending.of("it is still checking " + pod)
+            unanswered.put(eviction, check);
+            Instant since = slowSince.asMap().computeIfAbsent(eviction, absent -> clock.instant());
+            return Pending.of("it is still checking " + eviction.pod())
                     .filter(any -> since.plus(EvictionGuard.LONGEST_DELAY).isAfter(clock.instant()));
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
@@ -111,8 +115,8 @@ public final class EvictionAdmission {
         } catch (ExecutionException failure) {
             LOG.warn(
                     "Letting the eviction of {}/{} through unchecked: {}",
-                    namespace,
-                    pod,
+                    eviction.namespace(),
+                    eviction.pod(),
                     Faults.describe(Objects.requireNonNullElse(failure.getCause(), failure)));
             return Optional.empty();
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Pending;
+import dev.dbops.node.EvictionRequest;
 import dev.dbops.platform.Document;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,10 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EvictionAdmissionTest {
-    private final List<String> asked = new ArrayList<>();
+    private final List<EvictionRequest> asked = new ArrayList<>();
     private final EvictionAdmission delaying =
-            new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), (namespace, pod) -> {
-                asked.add(namespace + "/" + pod);
+            new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), eviction -> {
+                asked.add(eviction);
                 return Pending.of("pg-0 is the primary");
             });
 
@@ -33,7 +34,14 @@ class EvictionAdmissionTest {
 
         assertThat(response.path("allowed").asBoolean(true)).isFalse();
         assertThat(response.at("/status/code").asInt()).isEqualTo(429);
-        assertThat(asked).containsExactly("shop/pg-0");
+        assertThat(asked).containsExactly(new EvictionRequest("shop", "pg-0", null));
+    }
+
+    @Test
+    void theGuardLearnsTheGracePeriod() {
+        answer(delaying, "/evict/secret", "\"object\": {\"deleteOptions\": {\"gracePeriodSeconds\": 0}}");
+
+        assertThat(asked).containsExactly(new EvictionRequest("shop", "pg-0", 0L));
     }
 
     @ParameterizedTest
@@ -51,7 +59,7 @@ class EvictionAdmissionTest {
     @Test
     void aFailureLetsTheEvictionThrough() {
         EvictionAdmission failing =
-                new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), (namespace, pod) -> {
+                new EvictionAdmission("secret", Duration.ofMinutes(1), InstantSource.system(), eviction -> {
                     throw new IllegalStateException("Temporal is away");
                 });
 
@@ -64,8 +72,8 @@ class EvictionAdmissionTest {
     @Test
     void aSlowCheckIsA429BecauseTheApiServerWouldTakeSilenceForAYes() {
         CompletableFuture<Optional<Pending>> never = new CompletableFuture<>();
-        EvictionAdmission slow = new EvictionAdmission(
-                "secret", Duration.ofMillis(1), InstantSource.system(), (namespace, pod) -> never.join());
+        EvictionAdmission slow =
+                new EvictionAdmission("secret", Duration.ofMillis(1), InstantSource.system(), eviction -> never.join());
 
         assertThat(answer(slow, "/evict/secret", "\"dryRun\": false")
                         .at("/status/code")
@@ -81,7 +89,7 @@ class EvictionAdmissionTest {
         CompletableFuture<Thread> checker = new CompletableFuture<>();
         AtomicInteger begun = new AtomicInteger();
         AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-        EvictionAdmission slow = new EvictionAdmission("secret", Duration.ofMillis(50), now::get, (namespace, pod) -> {
+        EvictionAdmission slow = new EvictionAdmission("secret", Duration.ofMillis(50), now::get, eviction -> {
             checker.complete(Thread.currentThread());
             return begun.incrementAndGet() == 1 ? late.join() : Pending.of("pg-0 is the primary");
         });
