@@ -61,6 +61,11 @@ class Benchmark extends LabBenchmark {
     void sentinelRestart() {
         String stepDown = """
                 primary() { redis-cli -p 26379 sentinel get-master-addr-by-name cache; }
+                # Until Sentinel has seen a restarted replica, it would promote it at its old address, and give up.
+                for replica in cache-0 cache-1; do
+                  until id=$(redis-cli -h $replica.cache-members info server | grep -oP '^run_id:\\K\\w+') &&
+                    redis-cli -p 26379 sentinel replicas cache | grep -q "$id"; do sleep 0.1; done
+                done
                 old=$(primary)
                 until [ "$(redis-cli -p 26379 sentinel failover cache)" = OK ]; do sleep 0.1; done
                 while [ "$(primary)" = "$old" ]; do sleep 0.05; done""";
