@@ -89,14 +89,13 @@ final class EvictionRule {
             return new Allow();
         } else if (component.has(Workload.Trait.EXCLUSIVE_VOLUME)) {
             // Whatever its strategy, a Deployment starts the next pod while an evicted one still runs on the volume.
-            if (now.stuck().isPresent()) {
-                return new Allow();
+            if (member.outdated()) {
+                // The old ReplicaSet would replace it, even if the new template fits no node.
+                return new Delay(component.title() + " has a rollout under way, and a restart would trade "
+                        + member.name()
+                        + " for a pod that may not start; undo the rollout, or finish it with dbops restart");
             }
-            return member.outdated()
-                    ? new Delay(
-                            component.title() + " has a rollout under way, and a restart would trade " + member.name()
-                                    + " for a pod that may not start; finish the rollout with dbops restart, or undo it")
-                    : new Restart();
+            return now.stuck().isPresent() ? new Allow() : new Restart();
         } else if (component.members().size() < 2) {
             return new Allow();
         } else if (!member.leads()) {

@@ -32,6 +32,8 @@ class EvictionRuleTest {
             a HEALTHY                       | 0 | Deployment | restart
             a DOWN                          | 0 | Deployment | allow
             a HEALTHY                       | 0 | stuck Deployment | allow
+            a HEALTHY                       | 0 | outdated Deployment | delay
+            a HEALTHY                       | 0 | stuck outdated Deployment | delay
             a HEALTHY, a HEALTHY            | 0 | just begun | delay
             a HEALTHY, a HEALTHY            | 0 | cordoned   | delay
             a HEALTHY, a HEALTHY            | 0 |            | switch to db-1
@@ -56,7 +58,7 @@ class EvictionRuleTest {
                     null,
                     false,
                     null,
-                    false,
+                    circumstances.contains("outdated"),
                     Lag.Unit.BYTES.of(health == Health.LAGGING ? 1L << 30 : 0),
                     each.substring(0, 1),
                     null,

@@ -2,11 +2,9 @@ package dev.dbops.e2e.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dbops.e2e.Installed;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.kubernetes.Pods;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,22 +13,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Evictions of a Deployment's only pod, which goes on taking writes for longer than a successor needs to start. */
-class DeploymentEvictionTest {
-    private static Lab lab;
-    private static Installed installed;
+class DeploymentEvictionTest extends WebhookFixture {
     private String pod;
 
     @BeforeAll
-    static void install() {
-        lab = Lab.withOwnTaskQueue();
-        installed = new Installed(lab);
+    void configure() {
+        installed.upgrade("rbac.nodes=true");
         lab.ledger.addFlags("--host=pg-primary");
-    }
-
-    @AfterAll
-    static void uninstall() {
-        installed.close();
-        lab.close();
     }
 
     @BeforeEach
@@ -69,18 +58,23 @@ class DeploymentEvictionTest {
         lab.kubectl("create", "pdb", "pg", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "1");
         long before = restarts("");
 
-        awaitDelay("PodDisruptionBudget");
+        awaitDelay(pod, "PodDisruptionBudget");
 
         assertThat(restarts("")).isEqualTo(before);
     }
 
-    @Test
-    void aStuckRolloutIsNotForcedThrough() {
-        lab.kubectl("set", "image", "deployment/pg", "*=lab.local/missing:1");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{containers: [{name: postgresql, image: 'lab.local/missing:1'}]}",
+                "{nodeSelector: {is: nowhere}}"
+            })
+    void aStuckRolloutIsNotForcedThrough(String podSpec) {
+        lab.kubectl("patch", "deployment/pg", "-p", "spec: {template: {spec: " + podSpec + "}}");
         Shell.eventually(() -> assertThat(lab.pods("pg")).hasSize(2));
         long before = restarts("");
 
-        awaitDelay("has a rollout under way");
+        awaitDelay(pod, "has a rollout under way");
 
         assertThat(restarts("")).isEqualTo(before);
     }
@@ -90,22 +84,18 @@ class DeploymentEvictionTest {
         lab.kubectl("rollout", "pause", "deployment/pg");
         String spec = lab.kubectl("get", "deployment/pg", "-o", "jsonpath={.spec}");
 
-        awaitDelay("Deployment pg is paused");
+        awaitDelay(pod, "Deployment pg is paused");
 
         assertThat(lab.kubectl("get", "deployment/pg", "-o", "jsonpath={.spec}"))
                 .isEqualTo(spec);
     }
 
     /** The namespace tells its process from any other on this machine. */
-    private static String preStop() {
+    private String preStop() {
         return "sleep 15; kill -INT 1; echo " + lab.namespace;
     }
 
-    private void awaitDelay(String reason) {
-        Shell.eventually(() -> assertThat(lab.evict(pod, "{}").err()).contains("dbops is delaying", reason));
-    }
-
-    private static long restarts(String result) {
+    private long restarts(String result) {
         return lab.dbops("list")
                 .out()
                 .lines()

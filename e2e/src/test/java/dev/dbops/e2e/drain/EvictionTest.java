@@ -2,36 +2,18 @@ package dev.dbops.e2e.drain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dbops.e2e.Installed;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.node.EvictionGuard;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Single evictions through the chart's webhook. Each test has a Patroni cluster whose primary, pg-0, cannot be switched over at first. */
-class EvictionTest {
-    private static Lab lab;
-    private static Installed installed;
-
-    @BeforeAll
-    static void install() {
-        lab = Lab.withOwnTaskQueue();
-        installed = new Installed(lab);
-    }
-
-    @AfterAll
-    static void uninstall() {
-        installed.close();
-        lab.close();
-    }
-
+class EvictionTest extends WebhookFixture {
     @BeforeEach
     void deploy() {
         lab.apply(Lab.manifest("patroni"));
@@ -98,7 +80,7 @@ class EvictionTest {
         assertThat(logs.get()).doesNotContain("promoted self");
     }
 
-    private static void passTheTimeLimit() {
+    private void passTheTimeLimit() {
         String lease = lab.kubectl("get", "leases", "-o", "name")
                 .lines()
                 .filter(name -> name.contains("evictions"))
@@ -113,21 +95,7 @@ class EvictionTest {
                 "dbops.dev/evictions=" + attempts.replaceFirst("\"first\":[^,]*", longAgo));
     }
 
-    private static void awaitDelay(String pod, String reason) {
-        Shell.eventually(() -> {
-            Shell.Result answer = evict(pod);
-            if (answer.exit() == 0) {
-                throw new IllegalStateException(pod + " was evicted");
-            }
-            assertThat(answer.err()).contains("TooManyRequests", "dbops is delaying", reason);
-        });
-    }
-
-    private static Shell.Result evict(String pod) {
-        return lab.evict(pod, "{}");
-    }
-
-    private static String sql(String statement) {
+    private String sql(String statement) {
         return lab.exec("pg-0", "psql -h /tmp -U postgres -Atc '" + statement + "'");
     }
 }
