@@ -67,8 +67,16 @@ class Benchmark extends LabBenchmark {
                     redis-cli -p 26379 sentinel replicas cache | grep -q "$id"; do sleep 0.1; done
                 done
                 old=$(primary)
+                redis-cli client pause 10000 write
+                offset() { redis-cli -h $1.cache-members info replication | grep -oP '^master_repl_offset:\\K\\d+'; }
+                for replica in cache-0 cache-1; do
+                  until [ "$(offset $replica)" = "$(offset cache-2)" ]; do sleep 0.01; done
+                done
                 until [ "$(redis-cli -p 26379 sentinel failover cache)" = OK ]; do sleep 0.1; done
-                while [ "$(primary)" = "$old" ]; do sleep 0.05; done""";
+                while [ "$(primary)" = "$old" ]; do sleep 0.05; done
+                redis-cli replicaof $(primary)
+                redis-cli client kill type normal
+                redis-cli client unpause""";
         restart(
                 "cache",
                 "sentinel",
