@@ -118,15 +118,28 @@ record Judge(Lab lab, Variant variant) {
     /** Waits until it is healthy, and returns its primary. Asking a heavy database takes the processor time that it needs to heal. */
     String awaitHealthy() {
         AtomicReference<String> primary = new AtomicReference<>();
+        await(() -> primary.set(healthyPrimary()));
+        return primary.get();
+    }
+
+    /** A write that was on its way when a stop was terminated may still land. */
+    void awaitHealthyOrStopped() {
+        await(() -> {
+            if (replicas() > 0) {
+                healthyPrimary();
+            }
+        });
+    }
+
+    private void await(Runnable check) {
         Shell.eventually(() -> {
             try {
-                primary.set(healthyPrimary());
+                check.run();
             } catch (AssertionError notYet) {
                 Shell.pause(Duration.ofMillis(subject().heavy() ? 2000 : 500));
                 throw notYet;
             }
         });
-        return primary.get();
     }
 
     boolean healthyWithin(Duration time) {

@@ -131,11 +131,7 @@ record Verdict(Judge judge, Tally tally, List<Window> faults) {
     }
 
     boolean heals(Move move) {
-        return tally.check("left unhealthy", move.id(), () -> {
-            if (judge.replicas() > 0) {
-                judge.awaitHealthy();
-            }
-        });
+        return tally.check("left unhealthy", move.id(), judge::awaitHealthyOrStopped);
     }
 
     private static Instant lastStepBegan(OperationStatus status) {
