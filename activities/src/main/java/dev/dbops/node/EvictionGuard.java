@@ -3,6 +3,7 @@ package dev.dbops.node;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.dbops.activities.Evictions;
 import dev.dbops.activities.queue.LeaseQueueActivities;
@@ -27,6 +28,7 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Rescheduling;
 import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.MemberState;
 import dev.dbops.time.Durations;
 import dev.dbops.watch.AutoStart;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -270,6 +272,8 @@ public final class EvictionGuard {
                 live.engine().whyNotDown(snapshot.state(), component, List.of(member.name())),
                 new EvictionRule.Circumstances(
                         inTransit,
+                        Maps.filterValues(snapshot.reading().members(), MemberState::eligibleSoon)
+                                .keySet(),
                         Nodes.cordonedAmong(clusters.api(), nodes),
                         neighboursMayMove,
                         member.leads() && !component.has(Workload.Trait.EXCLUSIVE_VOLUME)

@@ -76,12 +76,17 @@ final class EvictionRule {
      * What is known of an eviction besides the database's state.
      *
      * @param inTransit the members whose pods were evicted or created lately, and so may soon be healthy on another node
+     * @param eligibleSoon the replicas that may not be promoted now, for a reason that passes by itself
      * @param cordoned the cordoned nodes among the members'
      * @param neighboursMayMove whether replicas on the member's own node may yet be evicted too, as in a drain that has just begun
      * @param stuck why the member's next pod would find no node
      */
     record Circumstances(
-            Set<String> inTransit, Set<String> cordoned, boolean neighboursMayMove, Optional<Pending> stuck) {}
+            Set<String> inTransit,
+            Set<String> eligibleSoon,
+            Set<String> cordoned,
+            boolean neighboursMayMove,
+            Optional<Pending> stuck) {}
 
     /** {@code whyNotDown} is the engine's reason that the member cannot be spared now. */
     static Verdict judge(Component component, Member member, Optional<Pending> whyNotDown, Circumstances now) {
@@ -128,7 +133,12 @@ final class EvictionRule {
             return new Delay(
                     member.name() + " is the primary, and " + coming.get().condition());
         } else if (any.isEmpty()) {
-            return new Allow();
+            return replicas.stream()
+                    .filter(each -> each.healthy() && now.eligibleSoon().contains(each.name()))
+                    .findFirst()
+                    .<Verdict>map(each ->
+                            new Delay(member.name() + " is the primary, and " + each.name() + " " + each.ineligible()))
+                    .orElse(new Allow());
         }
         // A new primary on a node that is being drained would have to move again, as would its successor.
         return now.neighboursMayMove() || isOn(any.get(), now.cordoned())

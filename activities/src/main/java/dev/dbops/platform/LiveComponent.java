@@ -25,7 +25,7 @@ public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
     /** One reading of a component: the raw workload and pods (state), and the members' roles and health as the database reported them (component). */
-    public record Snapshot(ComponentState state, Component component) {}
+    public record Snapshot(ComponentState state, Component component, DatabaseState reading) {}
 
     public Engine engine() {
         return managed.engine();
@@ -40,7 +40,9 @@ public record LiveComponent(
         ComponentState state = read();
         DatabaseState reading = engine().observe(state);
         return new Snapshot(
-                state, Snapshots.of(state, engine(), byRole ? Snapshots.requiringRoles(reading) : reading, restoring));
+                state,
+                Snapshots.of(state, engine(), byRole ? Snapshots.requiringRoles(reading) : reading, restoring),
+                reading);
     }
 
     /** Returns the snapshot's component with the results of the slower safety checks added: where data is stored, and which hazards apply. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param detail what is wrong with the member, such as "is still recovering", or null if nothing is
  * @param ineligible the reason that the member must not be promoted, or null if it may be
+ * @param eligibleSoon whether that reason passes by itself
  */
 public record MemberState(
         Role role,
@@ -17,6 +18,7 @@ public record MemberState(
         @Nullable Lag lag,
         @Nullable String detail,
         @Nullable String ineligible,
+        boolean eligibleSoon,
         boolean cannotStart,
         boolean explainsUnreadiness,
         boolean outdated) {
@@ -50,25 +52,32 @@ public record MemberState(
     }
 
     public MemberState ineligibleBecause(@Nullable String reason) {
-        return new MemberState(role, health, lag, detail, reason, cannotStart, explainsUnreadiness, outdated);
+        return new MemberState(role, health, lag, detail, reason, false, cannotStart, explainsUnreadiness, outdated);
+    }
+
+    /** Gives a reason that passes by itself, so that an eviction of the primary waits for this member. */
+    public MemberState ineligibleForNow(String reason) {
+        return new MemberState(role, health, lag, detail, reason, true, cannotStart, explainsUnreadiness, outdated);
     }
 
     /** Marks the member as unlikely to recover by itself, so that dbops stops waiting for it before the timeout. */
     public MemberState unableToStart() {
-        return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness, outdated);
+        return new MemberState(
+                role, health, lag, detail, ineligible, eligibleSoon, true, explainsUnreadiness, outdated);
     }
 
     /** Marks the member as working although its readiness probe fails, which happens for cluster-wide causes such as an etcd alarm. */
     public MemberState ignoringReadinessProbe() {
-        return new MemberState(role, health, lag, detail, ineligible, cannotStart, true, outdated);
+        return new MemberState(role, health, lag, detail, ineligible, eligibleSoon, cannotStart, true, outdated);
     }
 
     /** Marks a member that started with a file or Secret that has since changed, so that a rollout replaces it. */
     public MemberState needingRestart() {
-        return new MemberState(role, health, lag, detail, ineligible, cannotStart, explainsUnreadiness, true);
+        return new MemberState(
+                role, health, lag, detail, ineligible, eligibleSoon, cannotStart, explainsUnreadiness, true);
     }
 
     private static MemberState of(Role role, Health health, @Nullable Lag lag, @Nullable String detail) {
-        return new MemberState(role, health, lag, detail, null, false, false, false);
+        return new MemberState(role, health, lag, detail, null, false, false, false, false);
     }
 }

@@ -28,6 +28,8 @@ class EvictionRuleTest {
             a HEALTHY, b LAGGING            | 0 |            | delay
             a HEALTHY, b DOWN               | 0 | in transit | delay
             a HEALTHY, b DOWN               | 0 |            | allow
+            a HEALTHY, b HEALTHY            | 0 | ineligible | allow
+            a HEALTHY, b HEALTHY            | 0 | ineligible for now | delay
             a HEALTHY                       | 0 |            | allow
             a HEALTHY                       | 0 | Deployment | restart
             a DOWN                          | 0 | Deployment | allow
@@ -57,7 +59,7 @@ class EvictionRuleTest {
                     health,
                     null,
                     false,
-                    null,
+                    circumstances.contains("ineligible") ? "is asynchronous" : null,
                     circumstances.contains("outdated"),
                     Lag.Unit.BYTES.of(health == Health.LAGGING ? 1L << 30 : 0),
                     each.substring(0, 1),
@@ -100,6 +102,7 @@ class EvictionRuleTest {
                 Disruption.whyNotDown(component, List.of("db-" + evicted)),
                 new EvictionRule.Circumstances(
                         "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
+                        circumstances.contains("for now") ? Set.of("db-1") : Set.of(),
                         "cordoned".equals(circumstance) || "stuck".equals(circumstance) ? Set.of("a") : Set.of(),
                         "just begun".equals(circumstance),
                         Pending.of("would stay Pending").filter(any -> circumstances.contains("stuck"))));

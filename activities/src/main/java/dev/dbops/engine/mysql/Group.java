@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Limitation;
-import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
 import dev.dbops.engine.mysql.Server.Grouped;
@@ -187,12 +186,13 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                 ? MemberState.behind("has been applying one transaction for "
                         + Durations.format(Duration.ofSeconds(status.applyingSeconds())))
                 : MemberState.following(Lag.Unit.TRANSACTIONS.of(status.backlog()));
-        return following.ineligibleBecause(status.writeBlockingSetting()
+        return status.writeBlockingSetting()
                 .map(setting -> "has " + setting + " on, and would take no writes")
                 .or(() -> whyNotPrimary(member))
+                .map(following::ineligibleBecause)
                 .or(() -> Election.blocker(primary().orElseThrow(), LONG_DDL_SECONDS)
-                        .map(Pending::reason))
-                .orElse(null));
+                        .map(blocker -> following.ineligibleForNow(blocker.reason())))
+                .orElse(following);
     }
 
     private Optional<String> whyNotPrimary(Grouped member) {

@@ -83,7 +83,7 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
             return following.ineligibleBecause("has its replay paused");
         }
         return dueForOperator(instance)
-                ? following.ineligibleBecause("is about to be replaced by the operator")
+                ? following.ineligibleForNow("is about to be replaced by the operator")
                 : following;
     }
 

@@ -80,6 +80,22 @@ class EvictionTest extends WebhookFixture {
         assertThat(logs.get()).doesNotContain("promoted self");
     }
 
+    @Test
+    void aPrimaryStaysUntilPatroniHasChosenASynchronousStandby() {
+        sql("drop table only_here");
+        // Patroni chooses only a standby that has flushed all WAL.
+        List<String> replicas = List.of("pg-1", "pg-2");
+        replicas.forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
+        sql("create table missed ()");
+        lab.exec("pg-0", "curl -sf -XPATCH -d '{\"synchronous_mode\": true}' localhost:8008/config");
+
+        awaitDelay("pg-0", "asynchronous standby");
+
+        replicas.forEach(pod -> lab.exec(pod, "pkill -CONT -f '[w]alreceiver'"));
+        Shell.eventually(() -> evict("pg-0").expect(0));
+        assertThat(lab.dbops("list").out()).containsPattern("switchover-pg.*Succeed");
+    }
+
     private void passTheTimeLimit() {
         String lease = lab.kubectl("get", "leases", "-o", "name")
                 .lines()

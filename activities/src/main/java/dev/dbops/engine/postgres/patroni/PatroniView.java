@@ -57,7 +57,7 @@ record PatroniView(
             MemberState down = MemberState.down("has PostgreSQL in the state '" + member.state() + "'");
             return member.state().endsWith("failed") ? down.unableToStart() : down;
         }
-        return asReplica(member).ineligibleBecause(ineligibility(member));
+        return withEligibility(member, asReplica(member));
     }
 
     private MemberState asReplica(PatroniMember member) {
@@ -82,15 +82,19 @@ record PatroniView(
         return source.streamsTo(member.name()) || direct.anyMatch(between -> streamsFrom(between, member, hops - 1));
     }
 
-    private @Nullable String ineligibility(PatroniMember member) {
+    private MemberState withEligibility(PatroniMember member, MemberState replica) {
         if (member.barredFromPromotion().isPresent()) {
-            return member.barredFromPromotion().get();
+            return replica.ineligibleBecause(member.barredFromPromotion().get());
         } else if (member.tagged("nostream")) {
-            return "is tagged nostream, so it would lack the last writes";
+            return replica.ineligibleBecause("is tagged nostream, so it would lack the last writes");
+        } else if (synchronous.isEmpty() || synchronous.get().contains(member.name())) {
+            return replica;
         }
-        return synchronous.filter(standbys -> !standbys.contains(member.name())).isPresent()
-                ? "is an asynchronous standby, and in synchronous mode only a synchronous one may take over"
-                : null;
+        // After a promotion or a standby's restart, Patroni takes up to loop_wait to choose a synchronous standby.
+        boolean mayBeChosen = !member.tagged("nosync")
+                && members.stream().anyMatch(each -> each.isPrimary() && each.streamsTo(member.name()));
+        String reason = "is an asynchronous standby, and in synchronous mode only a synchronous one may take over";
+        return mayBeChosen ? replica.ineligibleForNow(reason) : replica.ineligibleBecause(reason);
     }
 
     private Optional<String> roleProblem(PatroniMember member) {

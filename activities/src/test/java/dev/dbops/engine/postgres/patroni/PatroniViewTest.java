@@ -81,6 +81,23 @@ class PatroniViewTest {
         assertThat(report.ineligible()).contains(reason);
     }
 
+    @ParameterizedTest
+    @CsvSource({"nosync, false", "noloadbalance, true"})
+    void anAsynchronousStandbyIsWaitedForOnlyIfPatroniMayMakeItSynchronous(String tag, boolean waitedFor)
+            throws IOException {
+        List<PatroniMember> members = List.of(
+                member(0, "master", PRIMARY),
+                member(1, "replica", REPLICA.formatted(9000000, ",'tags':{'" + tag + "':true}")));
+
+        MemberState report = new PatroniView(members, "role", Optional.of(Set.of()), Set.of())
+                .reading()
+                .members()
+                .get("pg-1");
+
+        assertThat(report.ineligible()).contains("asynchronous");
+        assertThat(report.eligibleSoon()).isEqualTo(waitedFor);
+    }
+
     @Test
     void aNostreamReplicaNeedNotStream() throws IOException {
         assertThat(read(
