@@ -90,18 +90,9 @@ final class EvictionRule {
 
     /** {@code whyNotDown} is the engine's reason that the member cannot be spared now. */
     static Verdict judge(Component component, Member member, Optional<Pending> whyNotDown, Circumstances now) {
-        if (member.health() == Health.DOWN) {
-            return new Allow();
-        } else if (component.has(Workload.Trait.EXCLUSIVE_VOLUME)) {
-            // Whatever its strategy, a Deployment starts the next pod while an evicted one still runs on the volume.
-            if (member.outdated()) {
-                // The old ReplicaSet would replace it, even if the new template fits no node.
-                return new Delay(component.title() + " has a rollout under way, and a restart would trade "
-                        + member.name()
-                        + " for a pod that may not start; undo the rollout, or finish it with dbops restart");
-            }
-            return now.stuck().isPresent() ? new Allow() : new Restart();
-        } else if (component.members().size() < 2) {
+        if (component.has(Workload.Trait.EXCLUSIVE_VOLUME)) {
+            return judgeDeployment(component, member, now);
+        } else if (member.health() == Health.DOWN || component.members().size() < 2) {
             return new Allow();
         } else if (!member.leads()) {
             // If the primary must follow it, a replica that left long before might come back first, and be promoted
@@ -144,6 +135,22 @@ final class EvictionRule {
         return now.neighboursMayMove() || isOn(any.get(), now.cordoned())
                 ? new Delay(member.name() + " is the primary, and no replica is on a node that stays")
                 : new SwitchOver(any.get());
+    }
+
+    /**
+     * Whatever its strategy, a Deployment starts the next pod while an evicted one still runs on the volume. That holds for a server that is down
+     * too, since the kubelet may be starting it again at this moment.
+     */
+    private static Verdict judgeDeployment(Component component, Member member, Circumstances now) {
+        if (member.outdated()) {
+            // The old ReplicaSet would replace it, even if the new template fits no node.
+            return new Delay(component.title() + " has a rollout under way, and a restart would trade "
+                    + member.name()
+                    + " for a pod that may not start; undo the rollout, or finish it with dbops restart");
+        } else if (member.health() == Health.DOWN && component.anyMember(Member::outdated)) {
+            return new Allow(); // the new pod of a stuck rollout; a restart would stop the old one, which serves
+        }
+        return now.stuck().isPresent() ? new Allow() : new Restart();
     }
 
     /** Returns the best replica that is neither on the primary's node nor on a cordoned one. */

@@ -32,7 +32,10 @@ class EvictionRuleTest {
             a HEALTHY, b HEALTHY            | 0 | ineligible for now | delay
             a HEALTHY                       | 0 |            | allow
             a HEALTHY                       | 0 | Deployment | restart
-            a DOWN                          | 0 | Deployment | allow
+            a DOWN                          | 0 |            | allow
+            a DOWN                          | 0 | Deployment | restart
+            a DOWN                          | 0 | outdated Deployment | delay
+            a HEALTHY, a DOWN               | 1 | outdated Deployment | allow
             a HEALTHY                       | 0 | stuck Deployment | allow
             a HEALTHY                       | 0 | outdated Deployment | delay
             a HEALTHY                       | 0 | stuck outdated Deployment | delay
@@ -60,7 +63,7 @@ class EvictionRuleTest {
                     null,
                     false,
                     circumstances.contains("ineligible") ? "is asynchronous" : null,
-                    circumstances.contains("outdated"),
+                    members.isEmpty() && circumstances.contains("outdated"),
                     Lag.Unit.BYTES.of(health == Health.LAGGING ? 1L << 30 : 0),
                     each.substring(0, 1),
                     null,

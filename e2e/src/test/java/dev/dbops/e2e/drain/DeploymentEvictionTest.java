@@ -53,6 +53,22 @@ class DeploymentEvictionTest extends WebhookFixture {
         assertThat(ledger.required("lost").asInt()).isZero();
     }
 
+    /** The kubelet may start it again just as it is evicted. After a second crash, it stays down for ten seconds. */
+    @Test
+    void aServerThatHasCrashedIsReplacedInTheSameWay() {
+        long before = restarts("Succeed");
+        lab.exec(pod, "(sleep 1; kill -QUIT 1) >/dev/null 2>&1 &");
+        Shell.eventually(
+                () -> assertThat(container("restartCount") + container("ready")).isEqualTo("1true"));
+        lab.exec(pod, "(sleep 1; kill -QUIT 1) >/dev/null 2>&1 &");
+        Shell.eventually(() -> assertThat(container("state")).doesNotContain("running"));
+
+        awaitDelay(pod, "must stop before another pod uses its volume");
+
+        Shell.eventually(() -> assertThat(restarts("Succeed")).isEqualTo(before + 1));
+        assertThat(evict(pod).err()).contains("(NotFound)");
+    }
+
     @Test
     void aBudgetKeepsIt() {
         lab.kubectl("create", "pdb", "pg", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "1");
@@ -75,6 +91,9 @@ class DeploymentEvictionTest extends WebhookFixture {
         long before = restarts("");
 
         awaitDelay(pod, "has a rollout under way");
+        Pods.names(lab.pods("pg")).stream()
+                .filter(each -> !each.equals(pod))
+                .forEach(unstarted -> evict(unstarted).expect(0));
 
         assertThat(restarts("")).isEqualTo(before);
     }
@@ -93,6 +112,10 @@ class DeploymentEvictionTest extends WebhookFixture {
     /** The namespace tells its process from any other on this machine. */
     private String preStop() {
         return "sleep 15; kill -INT 1; echo " + lab.namespace;
+    }
+
+    private String container(String field) {
+        return lab.kubectl("get", "pod", pod, "-o", "jsonpath={.status.containerStatuses[0]." + field + "}");
     }
 
     private long restarts(String result) {
