@@ -192,7 +192,7 @@ public final class EvictionGuard {
     }
 
     private static boolean isOverdue(EvictionLease.Attempts attempts) {
-        return Duration.between(attempts.first(), attempts.last()).compareTo(LONGEST_DELAY) >= 0;
+        return attempts.waited().compareTo(LONGEST_DELAY) >= 0;
     }
 
     /** Before a primary goes, keeps a replica that is away from being promoted in its place. Returns why that failed. */
@@ -263,14 +263,14 @@ public final class EvictionGuard {
                 .collect(Collectors.toSet());
         // Even a neighbour that was let go may still be here, if its evictor has not had the answer yet.
         Set<String> present = snapshot.state().pods().stream().map(Pods::uid).collect(Collectors.toSet());
-        boolean neighboursMayMove =
-                Duration.between(attempts.first(), attempts.last()).compareTo(TIME_FOR_NEIGHBOURS) < 0
-                        || lease.othersThan(pod).stream().anyMatch(each -> present.contains(each.uid()));
+        boolean neighboursMayMove = attempts.waited().compareTo(TIME_FOR_NEIGHBOURS) < 0
+                || lease.othersThan(pod).stream().anyMatch(each -> present.contains(each.uid()));
         return EvictionRule.judge(
                 component,
                 member,
                 live.engine().whyNotDown(snapshot.state(), component, List.of(member.name())),
                 new EvictionRule.Circumstances(
+                        attempts.waited(),
                         inTransit,
                         Maps.filterValues(snapshot.reading().members(), MemberState::eligibleSoon)
                                 .keySet(),

@@ -41,6 +41,10 @@ final class EvictionLease {
             Instant last,
             @Nullable Started operation,
             @Nullable Instant allowedAt) {
+        Duration waited() {
+            return Duration.between(first, last);
+        }
+
         Attempts allowed(Instant at) {
             return new Attempts(uid, pod, first, last, operation, at);
         }

@@ -12,6 +12,7 @@ import dev.dbops.operation.Target;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.steps.CandidateRule;
 import dev.dbops.switchover.SwitchoverRequest;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +20,9 @@ import java.util.Set;
 
 /** Decides what an eviction of a member, by anyone but dbops, has to wait for. */
 final class EvictionRule {
+    /** How long a primary waits for any unhealthy replica, which may only be restarting or reconnecting. */
+    private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(1);
+
     private EvictionRule() {}
 
     sealed interface Verdict {}
@@ -75,6 +79,7 @@ final class EvictionRule {
     /**
      * What is known of an eviction besides the database's state.
      *
+     * @param waited the time since the first attempt
      * @param inTransit the members whose pods were evicted or created lately, and so may soon be healthy on another node
      * @param eligibleSoon the replicas that may not be promoted now, for a reason that passes by itself
      * @param cordoned the cordoned nodes among the members'
@@ -82,6 +87,7 @@ final class EvictionRule {
      * @param stuck why the member's next pod would find no node
      */
     record Circumstances(
+            Duration waited,
             Set<String> inTransit,
             Set<String> eligibleSoon,
             Set<String> cordoned,
@@ -114,7 +120,9 @@ final class EvictionRule {
         Optional<Member> away = candidateAwayFrom(component, member, now.cordoned());
         Optional<Member> coming = replicas.stream()
                 .filter(each -> !each.healthy()
-                        && (each.replicating() || now.inTransit().contains(each.name())))
+                        && (each.replicating()
+                                || now.inTransit().contains(each.name())
+                                || now.waited().compareTo(TIME_TO_RECOVER) < 0))
                 .findFirst();
         Optional<Member> any =
                 new CandidateRule(null, List.of(), Member.CAUGHT_UP_BYTES).best(component, now.cordoned());

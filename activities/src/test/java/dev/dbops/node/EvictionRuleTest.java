@@ -12,6 +12,7 @@ import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,8 @@ class EvictionRuleTest {
             a HEALTHY, a HEALTHY, b HEALTHY | 0 |            | switch to db-2
             a HEALTHY, b LAGGING            | 0 |            | delay
             a HEALTHY, b DOWN               | 0 | in transit | delay
+            a HEALTHY, b DOWN               | 0 | just begun | delay
+            a HEALTHY, b AILING             | 0 | just begun | delay
             a HEALTHY, b DOWN               | 0 |            | allow
             a HEALTHY, b HEALTHY            | 0 | ineligible | allow
             a HEALTHY, b HEALTHY            | 0 | ineligible for now | delay
@@ -104,6 +107,7 @@ class EvictionRuleTest {
                 members.get(evicted),
                 Disruption.whyNotDown(component, List.of("db-" + evicted)),
                 new EvictionRule.Circumstances(
+                        Duration.ofMinutes("just begun".equals(circumstance) ? 0 : 2),
                         "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
                         circumstances.contains("for now") ? Set.of("db-1") : Set.of(),
                         "cordoned".equals(circumstance) || "stuck".equals(circumstance) ? Set.of("a") : Set.of(),

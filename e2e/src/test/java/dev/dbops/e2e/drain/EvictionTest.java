@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.node.EvictionGuard;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
@@ -94,6 +95,18 @@ class EvictionTest extends WebhookFixture {
         replicas.forEach(pod -> lab.exec(pod, "pkill -CONT -f '[w]alreceiver'"));
         Shell.eventually(() -> evict("pg-0").expect(0));
         assertThat(lab.dbops("list").out()).containsPattern("switchover-pg.*Succeed");
+    }
+
+    /** Takes over six minutes, since dbops would wait for younger pods anyway. */
+    @Test
+    void replicasThatHaveJustStoppedStreamingGetAMinuteToRecover() {
+        Shell.pause(Duration.ofMinutes(5));
+        List.of("pg-1", "pg-2").forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
+        sql("select pg_terminate_backend(pid) from pg_stat_replication");
+
+        awaitDelay("pg-0", "is not streaming");
+
+        Shell.eventually(() -> evict("pg-0").expect(0));
     }
 
     private void passTheTimeLimit() {
