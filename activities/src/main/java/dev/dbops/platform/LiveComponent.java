@@ -24,7 +24,7 @@ import java.util.function.Function;
 public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
-    /** One reading of a component: the raw workload and pods (state), and the members' roles and health as the database reported them (component). */
+    /** One look at a component: the raw workload and pods (state), the database's own answers (reading), and the two combined (component). */
     public record Snapshot(ComponentState state, Component component, DatabaseState reading) {}
 
     public Engine engine() {
