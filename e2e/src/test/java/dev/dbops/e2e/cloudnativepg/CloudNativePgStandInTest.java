@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.AuditLog;
+import dev.dbops.e2e.Crds;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.PostgresWitness;
@@ -127,7 +128,7 @@ class CloudNativePgStandInTest {
             lab.apply(Stream.of("Cluster", "Pooler", "Backup", "ScheduledBackup")
                     .map(kind -> DEFINITION.formatted(kind, kind.toLowerCase(Locale.ROOT) + "s"))
                     .collect(joining()));
-            lab.kubectl("wait", "--for=condition=Established", "--timeout=2m", "crd", "-l", OURS);
+            Crds.awaitEstablished("crd", "-l", OURS);
             test.accept(lab);
         } finally {
             Shell.run("kubectl", "delete", "crd", "-l", OURS);

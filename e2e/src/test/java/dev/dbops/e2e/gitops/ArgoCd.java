@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.Crds;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import java.io.IOException;
@@ -87,8 +88,7 @@ final class ArgoCd implements AutoCloseable {
                 "--force-conflicts",
                 "-f",
                 Path.of(FOLDER, "crds").toString());
-        lab.kubectl(
-                "wait", "--for=condition=Established", "crd/applications.argoproj.io", "crd/appprojects.argoproj.io");
+        Crds.awaitEstablished("crd/applications.argoproj.io", "crd/appprojects.argoproj.io");
         lab.apply(MANIFESTS.formatted(
                 lab.namespace, APPLICATION, repository, serverSide, tracking, documentedHealthCheck()));
 

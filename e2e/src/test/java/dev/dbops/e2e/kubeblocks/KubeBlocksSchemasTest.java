@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.e2e.Crds;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
@@ -63,8 +64,7 @@ class KubeBlocksSchemasTest {
         try (Lab opened = new Lab()) {
             lab = opened;
             store = new Store(version, lab.namespace);
-            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m")
-                    .expect(0);
+            install(crds);
             lab.apply(file("stand-in-common"));
             lab.apply(file("stand-in-" + version));
             try (StandIn controller = new StandIn(store)) {
@@ -92,8 +92,7 @@ class KubeBlocksSchemasTest {
                 + "/* | grep -E '_(cluster|component|config|param|instancesets|replicated|backups\\.|backuppolicies)'"
                 + " | sed 's/^/-f /' | xargs kubectl ";
         try (Lab opened = new Lab()) {
-            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m")
-                    .expect(0);
+            install(crds);
             opened.apply(file("stand-in-" + version));
             new StandInBackups(opened, new Store(version, opened.namespace)).tryOut();
         } finally {
@@ -108,8 +107,7 @@ class KubeBlocksSchemasTest {
                 + " | grep -E '_(clusters|component|config|replicated)' | sed 's/^/-f /' | xargs kubectl ";
         try (Lab opened = new Lab()) {
             lab = opened;
-            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m")
-                    .expect(0);
+            install(crds);
             lab.apply(file("stand-in-0.9"));
 
             assertThat(lab.dbops("restart", "shop").expect(2).all())
@@ -118,6 +116,13 @@ class KubeBlocksSchemasTest {
         } finally {
             Shell.run("sh", "-c", crds + "delete --ignore-not-found");
         }
+    }
+
+    private static void install(String kubectlWithCrds) {
+        String created = Shell.run("sh", "-c", kubectlWithCrds + "create -o name")
+                .expect(0)
+                .out();
+        Crds.awaitEstablished(created.lines().toArray(String[]::new));
     }
 
     private void switchOverBehindAnOpsRequest() {

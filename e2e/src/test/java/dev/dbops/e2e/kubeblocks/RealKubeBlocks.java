@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.ChartWorker;
+import dev.dbops.e2e.Crds;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import java.io.IOException;
@@ -47,8 +48,7 @@ public final class RealKubeBlocks implements AutoCloseable {
         cleanUp.push(() -> Shell.run("kubectl", "delete", "--ignore-not-found", "-f", crds));
         cleanUp.push(this::dropFinalizers);
         Shell.run("kubectl", "create", "-f", crds).expect(0);
-        Shell.run("kubectl", "wait", "--for=condition=Established", "--timeout=2m", "-f", crds)
-                .expect(0);
+        Crds.awaitEstablished("-f", crds);
         ProcessBuilder builder = new ProcessBuilder(
                         folder.resolve("manager").toString(),
                         "--metrics-bind-address=0",

@@ -3,6 +3,7 @@ package dev.dbops.e2e.managementcenter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.e2e.Crds;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Release;
@@ -71,7 +72,9 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
     public void afterAll(ExtensionContext context) throws IOException {
         killWorkers();
         Shell.run("kubectl", "delete", "namespace", namespace, "--wait=false");
-        Files.delete(kubeconfig);
+        if (kubeconfig != null) {
+            Files.delete(kubeconfig);
+        }
     }
 
     /** The first call of a cold JVM on a busy machine outlasts the default limits. */
@@ -92,8 +95,7 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
     static void install(Path crd) {
         Shell.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", crd.toString())
                 .expect(0);
-        Shell.run("kubectl", "wait", "--for=condition=Established", "-f", crd.toString())
-                .expect(0);
+        Crds.awaitEstablished("-f", crd.toString());
     }
 
     static String ldap(String secret) {
