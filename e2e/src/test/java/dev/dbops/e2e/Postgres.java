@@ -3,7 +3,7 @@ package dev.dbops.e2e;
 import java.util.List;
 
 /** Talks to the lab's pg cluster behind dbops' back. */
-record Postgres(Lab lab) {
+public record Postgres(Lab lab) {
     String sql(String pod, String statement) {
         return lab.kubectl("exec", pod, "--", "psql", "-h", "/tmp", "-U", "postgres", "-qAtc", statement);
     }
@@ -22,7 +22,7 @@ record Postgres(Lab lab) {
                 .toList();
     }
 
-    void patchDynamicConfiguration(String json) {
+    public void patchDynamicConfiguration(String json) {
         lab.exec(lab.primary("pg"), "curl -fsS -X PATCH -d '" + json + "' localhost:8008/config");
     }
 

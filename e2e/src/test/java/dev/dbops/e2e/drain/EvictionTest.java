@@ -3,6 +3,7 @@ package dev.dbops.e2e.drain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Postgres;
 import dev.dbops.e2e.Shell;
 import dev.dbops.node.EvictionGuard;
 import java.time.Duration;
@@ -88,7 +89,7 @@ class EvictionTest extends WebhookFixture {
         List<String> replicas = List.of("pg-1", "pg-2");
         replicas.forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
         sql("create table missed ()");
-        lab.exec("pg-0", "curl -sf -XPATCH -d '{\"synchronous_mode\": true}' localhost:8008/config");
+        new Postgres(lab).patchDynamicConfiguration("{\"synchronous_mode\": true}");
 
         awaitDelay("pg-0", "asynchronous standby");
 
