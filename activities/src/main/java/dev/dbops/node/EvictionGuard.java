@@ -3,7 +3,6 @@ package dev.dbops.node;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Striped;
 import dev.dbops.activities.Evictions;
 import dev.dbops.activities.queue.LeaseQueueActivities;
@@ -12,12 +11,10 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
-import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Probes;
 import dev.dbops.failure.Failures;
 import dev.dbops.hold.Holds;
 import dev.dbops.kubernetes.Lookup;
-import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
@@ -26,22 +23,17 @@ import dev.dbops.operation.Phase;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.platform.Rescheduling;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.MemberState;
 import dev.dbops.time.Durations;
 import dev.dbops.watch.AutoStart;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,11 +56,6 @@ public final class EvictionGuard {
 
     /** How long a pod that was let go may still look healthy. */
     private static final Duration TIME_TO_LEAVE = VERDICT_HOLDS.plusSeconds(5);
-
-    private static final Duration TIME_TO_RETURN = Duration.ofMinutes(5);
-
-    /** How long a drain may take to get round to the other members on the primary's node. */
-    private static final Duration TIME_FOR_NEIGHBOURS = Duration.ofSeconds(15);
 
     private static final Logger LOG = LoggerFactory.getLogger(EvictionGuard.class);
 
@@ -145,7 +132,10 @@ public final class EvictionGuard {
     }
 
     private Optional<Pending> decide(Pod pod, LiveComponent live, Observation seen, EvictionLease lease) {
-        EvictionLease.Attempts attempts = lease.attemptsOn(pod);
+        EvictionLease.Attempts attempts = seen.snapshot()
+                .map(snapshot -> snapshot.component().namesWhere(member -> !member.replicating()))
+                .map(lease.attemptsOn(pod)::withDown)
+                .orElse(lease.attemptsOn(pod));
         // An eviction that a PodDisruptionBudget will refuse must not count as one that happened, or end the attempts
         // to switch over.
         Supplier<Optional<Pending>> forbidden = Suppliers.memoize(() -> Evictions.whyForbidden(live.read(), pod))::get;
@@ -249,37 +239,12 @@ public final class EvictionGuard {
         if (member == null) {
             return new EvictionRule.Allow();
         }
-        Instant lately = attempts.last().minus(TIME_TO_RETURN);
-        Set<String> inTransit = new HashSet<>(Pods.namesWhere(
-                snapshot.state().pods(),
-                each -> Pods.terminating(each)
-                        || Instant.parse(each.getMetadata().getCreationTimestamp())
-                                .isAfter(lately)));
-        lease.othersThan(pod).stream()
-                .filter(each -> each.allowedSince(lately))
-                .forEach(each -> inTransit.add(each.pod()));
-        Set<String> nodes = component.members().stream()
-                .flatMap(each -> Stream.ofNullable(each.node()))
-                .collect(Collectors.toSet());
-        // Even a neighbour that was let go may still be here, if its evictor has not had the answer yet.
-        Set<String> present = snapshot.state().pods().stream().map(Pods::uid).collect(Collectors.toSet());
-        boolean neighboursMayMove = attempts.waited().compareTo(TIME_FOR_NEIGHBOURS) < 0
-                || lease.othersThan(pod).stream().anyMatch(each -> present.contains(each.uid()));
         return EvictionRule.judge(
                 component,
                 member,
                 live.engine().whyNotDown(snapshot.state(), component, List.of(member.name())),
-                new EvictionRule.Circumstances(
-                        attempts.waited(),
-                        inTransit,
-                        Maps.filterValues(snapshot.reading().members(), MemberState::eligibleSoon)
-                                .keySet(),
-                        Nodes.cordonedAmong(clusters.api(), nodes),
-                        neighboursMayMove,
-                        member.leads() && !component.has(Workload.Trait.EXCLUSIVE_VOLUME)
-                                ? Optional.empty()
-                                : new Rescheduling(snapshot.state(), live.engine(), component)
-                                        .whyStuck(member.name())));
+                new EvictionSurvey(clusters.api(), live, snapshot)
+                        .circumstances(member, attempts, lease.othersThan(pod)));
     }
 
     /** Ignores the maintenance window, since the evictor will not wait for it. */

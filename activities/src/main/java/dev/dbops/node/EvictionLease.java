@@ -1,5 +1,6 @@
 package dev.dbops.node;
 
+import com.google.common.collect.Maps;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.kubernetes.Lookup;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class EvictionLease {
      *
      * @param operation the last that dbops has started for it
      * @param allowedAt when the eviction was last let through
+     * @param outages by member, as of the last attempt at which the database answered
      */
     record Attempts(
             String uid,
@@ -40,13 +43,14 @@ final class EvictionLease {
             Instant first,
             Instant last,
             @Nullable Started operation,
-            @Nullable Instant allowedAt) {
+            @Nullable Instant allowedAt,
+            Map<String, Outage> outages) {
         Duration waited() {
             return Duration.between(first, last);
         }
 
         Attempts allowed(Instant at) {
-            return new Attempts(uid, pod, first, last, operation, at);
+            return new Attempts(uid, pod, first, last, operation, at, outages);
         }
 
         /**
@@ -62,11 +66,35 @@ final class EvictionLease {
         }
 
         Attempts with(Started next) {
-            return new Attempts(uid, pod, first, last, next, allowedAt);
+            return new Attempts(uid, pod, first, last, next, allowedAt, outages);
+        }
+
+        /** Notes the members that this attempt finds down. The outages of all others have ended. */
+        Attempts withDown(List<String> members) {
+            Map<String, Outage> current = Maps.toMap(
+                    members,
+                    member -> Optional.ofNullable(outages.get(member))
+                            .map(outage -> outage.seenAgain(last))
+                            .orElse(new Outage(last, last)));
+            return new Attempts(uid, pod, first, last, operation, allowedAt, current);
         }
 
         boolean allowedSince(Instant time) {
             return allowedAt != null && allowedAt.isAfter(time);
+        }
+    }
+
+    /** The time for which every attempt has found a member down. */
+    record Outage(Instant since, Instant lastSeen) {
+        /** In a longer gap between attempts, the member may have recovered and failed again. */
+        private static final Duration LONGEST_GAP = Duration.ofSeconds(30);
+
+        Outage seenAgain(Instant now) {
+            return new Outage(lastSeen.plus(LONGEST_GAP).isBefore(now) ? now : since, now);
+        }
+
+        Duration length() {
+            return Duration.between(since, lastSeen);
         }
     }
 
@@ -100,8 +128,14 @@ final class EvictionLease {
                 .filter(each -> each.uid().equals(Pods.uid(pod)))
                 .findFirst()
                 .map(known -> new Attempts(
-                        known.uid(), known.pod(), known.first(), now, known.operation(), known.allowedAt()))
-                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, null, null));
+                        known.uid(),
+                        known.pod(),
+                        known.first(),
+                        now,
+                        known.operation(),
+                        known.allowedAt(),
+                        known.outages()))
+                .orElse(new Attempts(Pods.uid(pod), Pods.name(pod), now, now, null, null, Map.of()));
     }
 
     List<Attempts> othersThan(Pod pod) {

@@ -14,6 +14,7 @@ import dev.dbops.steps.CandidateRule;
 import dev.dbops.switchover.SwitchoverRequest;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -79,7 +80,7 @@ final class EvictionRule {
     /**
      * What is known of an eviction besides the database's state.
      *
-     * @param waited the time since the first attempt
+     * @param downFor how long each member that is not replicating is known to have been so
      * @param inTransit the members whose pods were evicted or created lately, and so may soon be healthy on another node
      * @param eligibleSoon the replicas that may not be promoted now, for a reason that passes by itself
      * @param cordoned the cordoned nodes among the members'
@@ -87,7 +88,7 @@ final class EvictionRule {
      * @param stuck why the member's next pod would find no node
      */
     record Circumstances(
-            Duration waited,
+            Map<String, Duration> downFor,
             Set<String> inTransit,
             Set<String> eligibleSoon,
             Set<String> cordoned,
@@ -122,7 +123,10 @@ final class EvictionRule {
                 .filter(each -> !each.healthy()
                         && (each.replicating()
                                 || now.inTransit().contains(each.name())
-                                || now.waited().compareTo(TIME_TO_RECOVER) < 0))
+                                || now.downFor()
+                                                .getOrDefault(each.name(), Duration.ZERO)
+                                                .compareTo(TIME_TO_RECOVER)
+                                        < 0))
                 .findFirst();
         Optional<Member> any =
                 new CandidateRule(null, List.of(), Member.CAUGHT_UP_BYTES).best(component, now.cordoned());
@@ -140,8 +144,12 @@ final class EvictionRule {
                     .orElse(new Allow());
         }
         // A new primary on a node that is being drained would have to move again, as would its successor.
-        return now.neighboursMayMove() || isOn(any.get(), now.cordoned())
-                ? new Delay(member.name() + " is the primary, and no replica is on a node that stays")
+        if (isOn(any.get(), now.cordoned())) {
+            return new Delay(member.name() + " is the primary, and no replica is on a node that stays");
+        }
+        return now.neighboursMayMove()
+                ? new Delay(member.name() + " is the primary, and " + any.get().name()
+                        + " shares its node, so it may be evicted next")
                 : new SwitchOver(any.get());
     }
 

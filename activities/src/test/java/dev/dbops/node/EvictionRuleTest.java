@@ -107,7 +107,7 @@ class EvictionRuleTest {
                 members.get(evicted),
                 Disruption.whyNotDown(component, List.of("db-" + evicted)),
                 new EvictionRule.Circumstances(
-                        Duration.ofMinutes("just begun".equals(circumstance) ? 0 : 2),
+                        Map.of("db-1", Duration.ofSeconds("just begun".equals(circumstance) ? 59 : 60)),
                         "in transit".equals(circumstance) ? Set.of("db-1") : Set.of(),
                         circumstances.contains("for now") ? Set.of("db-1") : Set.of(),
                         "cordoned".equals(circumstance) || "stuck".equals(circumstance) ? Set.of("a") : Set.of(),

@@ -49,7 +49,7 @@ class EvictionGuardTest extends SimulatedTest {
         assertThat(evict("db-0")).isPresent();
         aMinutePasses();
 
-        assertThat(evict("db-0")).get().asString().contains("no replica is on a node that stays");
+        assertThat(evict("db-0")).get().asString().contains("db-1 shares its node");
     }
 
     private Pool guarded(int members) {

@@ -101,7 +101,9 @@ class EvictionTest extends WebhookFixture {
     /** Takes over six minutes, since dbops would wait for younger pods anyway. */
     @Test
     void replicasThatHaveJustStoppedStreamingGetAMinuteToRecover() {
-        Shell.pause(Duration.ofMinutes(5));
+        Shell.pause(Duration.ofMinutes(4));
+        awaitDelay("pg-0", "only_here"); // their minute must not count from this attempt
+        Shell.pause(Duration.ofMinutes(1));
         List.of("pg-1", "pg-2").forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
         sql("select pg_terminate_backend(pid) from pg_stat_replication");
 
