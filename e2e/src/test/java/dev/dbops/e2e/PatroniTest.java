@@ -147,7 +147,7 @@ class PatroniTest {
 
     @Test
     void inSynchronousModeTheSynchronousStandbyIsChosenAndTheOtherRefused() {
-        pg.patchDynamicConfiguration("{\"synchronous_mode\": true}");
+        pg.patchDynamicConfiguration(lab.primary("pg"), "{\"synchronous_mode\": true}");
         try {
             String primary = lab.primary("pg");
             String query = "select application_name from pg_stat_replication where sync_state = '%s'";
@@ -163,7 +163,7 @@ class PatroniTest {
 
             assertThat(lab.primary("pg")).isEqualTo(synchronous);
         } finally {
-            pg.patchDynamicConfiguration("{\"synchronous_mode\": false}");
+            pg.patchDynamicConfiguration(lab.primary("pg"), "{\"synchronous_mode\": false}");
         }
     }
 

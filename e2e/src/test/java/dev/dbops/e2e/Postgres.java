@@ -22,8 +22,8 @@ public record Postgres(Lab lab) {
                 .toList();
     }
 
-    public void patchDynamicConfiguration(String json) {
-        lab.exec(lab.primary("pg"), "curl -fsS -X PATCH -d '" + json + "' localhost:8008/config");
+    public void patchDynamicConfiguration(String pod, String json) {
+        lab.exec(pod, "curl -fsS -X PATCH -d '" + json + "' localhost:8008/config");
     }
 
     long switchoverRequests(String pod) {

@@ -89,7 +89,7 @@ class EvictionTest extends WebhookFixture {
         List<String> replicas = List.of("pg-1", "pg-2");
         replicas.forEach(pod -> lab.exec(pod, "pkill -STOP -f '[w]alreceiver'"));
         sql("create table missed ()");
-        new Postgres(lab).patchDynamicConfiguration("{\"synchronous_mode\": true}");
+        new Postgres(lab).patchDynamicConfiguration("pg-0", "{\"synchronous_mode\": true}");
 
         awaitDelay("pg-0", "asynchronous standby");
 
