@@ -79,15 +79,11 @@ final class MigrationTurn {
 
     /** dbops makes no copy of a cluster with fixed roles. */
     private Move intoDeployed() {
-        judge.lab()
-                .with(
-                        target,
-                        logical(
-                                Subject.PG_ALONE,
-                                new Manifest(Lab.manifest("postgres"))
-                                        .edit("\\bpg\\b", target)
-                                        .on("trixie")
-                                        .yaml()));
+        String yaml = new Manifest(Lab.manifest("postgres"))
+                .edit("\\bpg\\b", target)
+                .on("trixie")
+                .yaml();
+        Runs.patiently(() -> judge.lab().with(target, logical(Subject.PG_ALONE, yaml)));
         return Move.unjudged(Verb.MIGRATE, serial, "--to", target);
     }
 
